@@ -1,0 +1,53 @@
+# Every target but dist compiles with the same flags, so they all share one build cache.
+export CGO_ENABLED := 0
+
+VERSION ?= v$(shell sed -n 's/^version: //p' config/chart/Chart.yaml)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+PACKAGES ?= ./...
+TAGS := interop
+
+.PHONY: help build generate verify lint test test-interop demo sandbox dist bench soak
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-14s%s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+build: ## Build bin/ecrmux and bin/kubectl-ecrmux
+	go build -o bin/ ./cmd/ecrmux ./cmd/kubectl-ecrmux
+
+generate: ## Regenerate deep copies, CRDs, RBAC, webhook manifests, the chart's copies and docs/api.md
+	hack/generate.sh
+
+verify: ## Fail if a generated file is out of date
+	hack/generate.sh --verify
+
+lint: ## Run go vet and golangci-lint on PACKAGES, tests included
+	go vet -tags $(TAGS) $(PACKAGES)
+	"$$(hack/tool.sh golangci-lint)" run --build-tags $(TAGS) $(PACKAGES)
+
+test: ## Run the unit and end-to-end tests of PACKAGES, installing a control plane and Helm under .cache/
+	@hack/control-plane.sh >/dev/null
+	@hack/tool.sh helm3 >/dev/null
+	@hack/tool.sh helm4 >/dev/null
+	go test -timeout 20m $(PACKAGES)
+
+test-interop: ## Check the wire format against the AWS CLI and moto (needs micromamba)
+	@hack/tool.sh aws >/dev/null
+	@hack/tool.sh moto >/dev/null
+	go test -tags interop -count 1 ./e2e/interop/
+
+demo: ## Show ecrmux at work on a local control plane and a simulated ECR
+	@go build -o bin/ ./cmd/sandbox
+	@bin/sandbox demo
+
+sandbox: ## Leave the demo's set-up running, to try by hand
+	@go build -o bin/ ./cmd/sandbox
+	@bin/sandbox run
+
+dist: ## Write release archives for PLATFORMS and the packaged chart to dist/
+	hack/dist.sh $(VERSION) $(PLATFORMS)
+
+bench: ## Run the benchmarks, one package at a time
+	go test -p 1 -timeout 2h -run '^$$' -bench . -benchtime 1x ./internal/pack/ ./internal/merge/ ./e2e/...
+
+soak: ## Run the long randomised tests
+	ECRMUX_SOAK=1 go test -count 1 -timeout 2h -run Soak ./internal/rollout/ ./e2e/...
