@@ -40,7 +40,9 @@ func (r *Registry) describeRegistry(req *request) ([]byte, *apiError) {
 	if req.fault.has(StaleRead) {
 		rules = r.previous
 	}
-	r.shown[req.AccessKey] = rules
+	if !req.fault.has(LoseReply) {
+		r.shown[req.AccessKey] = rules
+	}
 	plain := !req.fault.has(StaleRead | Shuffle)
 	if plain && r.described != nil {
 		return r.described, nil

@@ -31,6 +31,8 @@ func (e *apiError) encode(req *request) []byte {
 	return body
 }
 
+func (e *apiError) Error() string { return e.code + ": " + e.message }
+
 func badRequest(code, message string) *apiError {
 	return &apiError{http.StatusBadRequest, code, message}
 }

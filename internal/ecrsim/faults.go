@@ -123,7 +123,7 @@ func (r *Registry) Seed(seed uint64) {
 }
 
 func seeded(seed uint64) *rand.Rand {
-	return rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // The order must be repeatable.
+	return rand.New(rand.NewPCG(seed, 0))
 }
 
 // begin counts a call and settles its faults.

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
@@ -39,6 +40,21 @@ var handlers = map[string]handler{
 	"sts:AssumeRole":                  (*Registry).assumeRole,
 	"ecr:DescribeRegistry":            (*Registry).describeRegistry,
 	"ecr:PutReplicationConfiguration": (*Registry).putReplicationConfiguration,
+
+	"ecr:CreateRepository":                   operation((*Registry).createRepository),
+	"ecr:DeleteRepository":                   operation((*Registry).deleteRepository),
+	"ecr:DescribeRepositories":               operation((*Registry).describeRepositories),
+	"ecr:PutImage":                           operation((*Registry).putImage),
+	"ecr:BatchDeleteImage":                   operation((*Registry).batchDeleteImage),
+	"ecr:DescribeImages":                     operation((*Registry).describeImages),
+	"ecr:DescribeImageReplicationStatus":     operation((*Registry).describeImageReplicationStatus),
+	"ecr:PutRegistryPolicy":                  operation((*Registry).putRegistryPolicy),
+	"ecr:GetRegistryPolicy":                  operation((*Registry).getRegistryPolicy),
+	"ecr:DeleteRegistryPolicy":               operation((*Registry).deleteRegistryPolicy),
+	"ecr:StartReplicationBackfill":           operation((*Registry).startReplicationBackfill),
+	"ecr:ListReplicationBackfills":           operation((*Registry).listReplicationBackfills),
+	"ecr:DescribeReplicationBackfillResults": operation((*Registry).describeReplicationBackfillResults),
+	"ecr:StopReplicationBackfill":            operation((*Registry).stopReplicationBackfill),
 }
 
 func (s *Server) serve(w http.ResponseWriter, httpReq *http.Request) {
@@ -136,6 +152,37 @@ func (r *Registry) dispatch(req *request) ([]byte, *apiError) {
 	return h(r, req)
 }
 
+// scope is the member with which a request can name its registry.
+type scope struct {
+	RegistryID string `json:"registryId"`
+}
+
+func (s scope) account() string { return s.RegistryID }
+
+// operation makes a handler of a typed function, which runs under the lock.
+func operation[In interface{ account() string }, Out any](f func(*Registry, In) (Out, *apiError)) handler {
+	return func(r *Registry, req *request) ([]byte, *apiError) {
+		in, err := decode[In](req)
+		if err != nil {
+			return nil, err
+		}
+		if in.account() != "" && in.account() != r.id.Account {
+			return nil, denied(req, "ecr:"+req.Action)
+		}
+		defer r.lock()()
+		out, err := f(r, in)
+		if err != nil {
+			return nil, err
+		}
+		return encode(out)
+	}
+}
+
+// epoch is a time as ECR sends it: seconds, with a fraction.
+func epoch(t time.Time) json.Number {
+	return json.Number(fmt.Sprintf("%d.%03d", t.Unix(), t.Nanosecond()/int(time.Millisecond)))
+}
+
 func decode[T any](req *request) (T, *apiError) {
 	var in T
 	if err := json.Unmarshal(req.body, &in); err != nil {
@@ -156,5 +203,9 @@ func encode[T any](out T) ([]byte, *apiError) {
 func newID() string {
 	var b [16]byte
 	_, _ = rand.Read(b[:])
+	return formatID(b)
+}
+
+func formatID(b [16]byte) string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }

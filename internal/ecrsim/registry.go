@@ -37,6 +37,14 @@ type Registry struct {
 	closed          map[string]bool // by region: whether the error names it
 	faults          faults
 	random          *rand.Rand
+
+	repositories    []*repository // by name
+	policy          *policy
+	pageSize        int
+	holdReplication bool
+	inFlight        []func()    // replications that wait for ReleaseReplication
+	backfills       []*backfill // by id
+	holdBackfills   bool
 }
 
 func newRegistry(s *Server, id Destination) *Registry {

@@ -44,6 +44,7 @@ type Server struct {
 	sessions    map[string]*session // by access key
 	externalIDs map[string]string   // by role ARN
 	linkedRoles map[string]bool     // accounts that have the service-linked role
+	pushes      int                 // gives each image from Push a digest of its own
 }
 
 // Start serves on a free port of 127.0.0.1.
