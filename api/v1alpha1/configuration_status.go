@@ -1,0 +1,114 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ReplicationConfigurationStatus is the aggregate of a registry's rules.
+type ReplicationConfigurationStatus struct {
+	// The generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Ready, and Contended while another writer keeps undoing ours.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// The source account. It is set once the registry has been read.
+	// +optional
+	RegistryID string `json:"registryID,omitempty"`
+	// The source region. It is set once the registry has been read.
+	// +optional
+	Region string `json:"region,omitempty"`
+	// The rules that ECR held when last read.
+	// +listType=atomic
+	// +optional
+	Rules []RegistryRule `json:"rules,omitempty"`
+	// How many rules are accepted, inherited ones included.
+	// +optional
+	AcceptedRules int32 `json:"acceptedRules"`
+	// How many rules are refused, inherited ones included.
+	// +optional
+	RefusedRules int32 `json:"refusedRules"`
+	// The quota that the accepted and the foreign routes use.
+	// +optional
+	Quota *Quota `json:"quota,omitempty"`
+	// The revision that ECR holds.
+	// +optional
+	ActiveRevision string `json:"activeRevision,omitempty"`
+	// The revision with the routes wanted now.
+	// +optional
+	LatestRevision string `json:"latestRevision,omitempty"`
+	// What writing the latest revision would change in ECR.
+	// +optional
+	Pending *Changes `json:"pending,omitempty"`
+	// The routes kept although their rules are absent.
+	// +optional
+	Hold *Hold `json:"hold,omitempty"`
+	// The destinations that ECR refuses.
+	// +listType=atomic
+	// +optional
+	Rejections []Rejection `json:"rejections,omitempty"`
+}
+
+// RegistryRule is one rule in ECR.
+type RegistryRule struct {
+	Routes `json:",inline"`
+	// Whether the rule has routes that ecrmux did not write.
+	// +optional
+	Foreign bool `json:"foreign,omitempty"`
+	// Whether a foreign rule has routes of ours too, as after a hand edit.
+	// +optional
+	Mixed bool `json:"mixed,omitempty"`
+}
+
+// Quota is how much of each limit is used.
+type Quota struct {
+	// ECR rules.
+	Rules Usage `json:"rules"`
+	// Filters over all ECR rules.
+	Filters Usage `json:"filters"`
+	// Distinct destinations.
+	Destinations Usage `json:"destinations"`
+}
+
+// Usage is the use of one limit.
+type Usage struct {
+	// How much is used.
+	Used int32 `json:"used"`
+	// How much may be used.
+	Limit int32 `json:"limit"`
+	// Both, as USED/LIMIT.
+	Summary string `json:"summary"`
+}
+
+// Changes sums up a difference in routes.
+type Changes struct {
+	// How many routes are added.
+	Added int32 `json:"added"`
+	// How many routes are withdrawn.
+	Withdrawn int32 `json:"withdrawn"`
+	// The first few, each with the rule that causes it.
+	// +listType=atomic
+	// +optional
+	Routes []string `json:"routes,omitempty"`
+}
+
+// Hold lists routes that are kept after a restore or a reinstall, until their
+// rules reappear or the admin resumes.
+type Hold struct {
+	// Setting the annotation ecrmux.dev/resume to this value withdraws the routes.
+	Token string `json:"token"`
+	// How many routes are held.
+	Count int32 `json:"count"`
+	// The first hundred absent rules, each with its routes.
+	// +listType=atomic
+	Routes []string `json:"routes"`
+}
+
+// Rejection is a set of destinations that ECR refuses together.
+type Rejection struct {
+	// The destinations, as ACCOUNT/REGION. At least one is at fault.
+	// +listType=atomic
+	Destinations []string `json:"destinations"`
+	// What ECR said.
+	Message string `json:"message"`
+}

@@ -1,0 +1,287 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// UnreservedPolicy says whether teams may claim prefixes that no grant names.
+//
+// +kubebuilder:validation:Enum=Allow;Deny
+type UnreservedPolicy string
+
+// OverlapPolicy says which overlapping filters are refused.
+//
+// +kubebuilder:validation:Enum=AcrossTeams;Strict
+type OverlapPolicy string
+
+// ForeignPolicy says what becomes of routes that ecrmux did not write.
+//
+// +kubebuilder:validation:Enum=Preserve;Adopt;Remove
+type ForeignPolicy string
+
+// DeletionPolicy says what deleting a configuration does to ECR.
+//
+// +kubebuilder:validation:Enum=Retain;Delete
+type DeletionPolicy string
+
+// RolloutMode says whether changes wait for approval.
+//
+// +kubebuilder:validation:Enum=Automatic;Manual
+type RolloutMode string
+
+// The values of the policies. The first of each kind is its default.
+const (
+	UnreservedAllow    UnreservedPolicy = "Allow"
+	UnreservedDeny     UnreservedPolicy = "Deny"
+	OverlapAcrossTeams OverlapPolicy    = "AcrossTeams"
+	OverlapStrict      OverlapPolicy    = "Strict"
+	ForeignPreserve    ForeignPolicy    = "Preserve"
+	ForeignAdopt       ForeignPolicy    = "Adopt"
+	ForeignRemove      ForeignPolicy    = "Remove"
+	DeletionRetain     DeletionPolicy   = "Retain"
+	DeletionDelete     DeletionPolicy   = "Delete"
+	RolloutAutomatic   RolloutMode      = "Automatic"
+	RolloutManual      RolloutMode      = "Manual"
+)
+
+// ReplicationConfigurationSpec is the admin's part of one source registry.
+//
+// +kubebuilder:pruning:PreserveUnknownFields
+// +kubebuilder:validation:XValidation:rule="has(self.region) == has(oldSelf.region) && (!has(self.region) || self.region == oldSelf.region)",message="region cannot change; create another configuration"
+// +kubebuilder:validation:XValidation:rule="!has(self.externalID) || has(self.roleARN)",message="externalID needs roleARN"
+type ReplicationConfigurationSpec struct {
+	// The source registry's region. The default is the controller's. It cannot change.
+	// +kubebuilder:validation:Pattern=`^[0-9a-z-]{2,25}$`
+	// +kubebuilder:validation:MaxLength=25
+	// +optional
+	Region string `json:"region,omitempty"`
+	// The source account. If STS names another, nothing is written.
+	Account `json:",inline"`
+	// A role to assume through STS.
+	// +kubebuilder:validation:Pattern=`^arn:aws[a-z-]*:iam::[0-9]{12}:role/.+$`
+	// +kubebuilder:validation:MaxLength=2048
+	// +optional
+	RoleARN string `json:"roleARN,omitempty"`
+	// The external id that the role's trust policy asks for.
+	// +kubebuilder:validation:MaxLength=1224
+	// +optional
+	ExternalID string `json:"externalID,omitempty"`
+	// The admin's own rules, in ECR's shape.
+	// +optional
+	ReplicationConfiguration *AdminRules `json:"replicationConfiguration,omitempty"`
+	// Who may replicate which prefixes, and where to.
+	// +kubebuilder:validation:MaxItems=2000
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Grants []Grant `json:"grants,omitempty"`
+	// Allow lets teams claim prefixes that overlap no reserved one, to regions
+	// of the source account and without deletes.
+	// +kubebuilder:default=Allow
+	// +optional
+	UnreservedPrefixes UnreservedPolicy `json:"unreservedPrefixes,omitempty"`
+	// Strict refuses overlap inside a team too.
+	// +kubebuilder:default=AcrossTeams
+	// +optional
+	OverlapPolicy OverlapPolicy `json:"overlapPolicy,omitempty"`
+	// Preserve keeps routes that ecrmux did not write. Adopt takes over those
+	// that equal accepted ones. Remove adopts, and drops the rest.
+	// +kubebuilder:default=Preserve
+	// +optional
+	ForeignRules ForeignPolicy `json:"foreignRules,omitempty"`
+	// Delete removes ecrmux's routes from ECR when this object is deleted.
+	// +kubebuilder:default=Retain
+	// +optional
+	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+	// When changes are written.
+	// +kubebuilder:default={}
+	// +optional
+	Rollout Rollout `json:"rollout,omitzero"`
+	// How many revisions to keep. One that is pinned or still needed is never pruned.
+	// +kubebuilder:default=20
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	RevisionHistoryLimit int32 `json:"revisionHistoryLimit,omitempty"`
+	// How much of the registry may be used.
+	// +kubebuilder:default={}
+	// +optional
+	Limits Limits `json:"limits,omitzero"`
+
+	// Unknown lists the paths of fields that were read but are not part of the API.
+	Unknown []string `json:"-"`
+}
+
+// AdminRules is a replication configuration as ECR's API has it.
+//
+// +kubebuilder:pruning:PreserveUnknownFields
+type AdminRules struct {
+	// The rules. They reserve nothing: teams add to them.
+	// +kubebuilder:validation:MaxItems=100
+	// +listType=atomic
+	// +optional
+	Rules []AdminRule `json:"rules"`
+}
+
+// AdminRule is one ECR rule.
+//
+// +kubebuilder:pruning:PreserveUnknownFields
+type AdminRule struct {
+	// Where the repositories go.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=25
+	// +listType=atomic
+	Destinations []Destination `json:"destinations"`
+	// The repositories. Leave the field out for every repository; an empty one is refused.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	// +listType=atomic
+	// +nullable
+	// +optional
+	RepositoryFilters []RepositoryFilter `json:"repositoryFilters,omitzero"`
+	// Also replicates deletes.
+	// +optional
+	DeleteReplication *DeleteReplication `json:"deleteReplication,omitempty"`
+}
+
+// Grant reserves prefixes for namespaces and says where they may go.
+//
+// +kubebuilder:pruning:PreserveUnknownFields
+// +kubebuilder:validation:XValidation:rule="has(self.namespaces) || has(self.namespaceSelector)",message="a grant needs namespaces or a namespaceSelector"
+type Grant struct {
+	// Names the grant in messages and in the audit log.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+	// The namespaces that hold the grant.
+	// +listType=atomic
+	// +optional
+	Namespaces []string `json:"namespaces,omitempty"`
+	// More namespaces, by label. An empty selector matches all.
+	// +optional
+	NamespaceSelector *Selector `json:"namespaceSelector,omitempty"`
+	// The reserved prefixes. $(NAMESPACE) reserves each expansion for that namespace alone.
+	// +kubebuilder:validation:MinItems=1
+	// +listType=atomic
+	Prefixes []string `json:"prefixes"`
+	// All the destinations allowed. Leave the field out for any region of the source account.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=50
+	// +listType=atomic
+	// +optional
+	Destinations []GrantDestination `json:"destinations,omitempty"`
+	// Makes the namespaces one team under these prefixes, so that they may overlap.
+	// +optional
+	Shared bool `json:"shared,omitempty"`
+	// Lets rules under this grant replicate deletes.
+	// +optional
+	AllowDeleteReplication bool `json:"allowDeleteReplication,omitempty"`
+}
+
+// Selector is a Kubernetes label selector.
+//
+// +kubebuilder:pruning:PreserveUnknownFields
+// +structType=atomic
+type Selector struct {
+	// Labels that must all be present.
+	// +optional
+	MatchLabels map[string]string `json:"matchLabels,omitempty"`
+	// Requirements that must all hold.
+	// +listType=atomic
+	// +optional
+	MatchExpressions []metav1.LabelSelectorRequirement `json:"matchExpressions,omitempty"`
+}
+
+// GrantDestination is a destination, or a family of them, that a grant allows.
+//
+// +kubebuilder:pruning:PreserveUnknownFields
+type GrantDestination struct {
+	// The region. Leave it out for any.
+	// +kubebuilder:validation:Pattern=`^[0-9a-z-]{2,25}$`
+	// +optional
+	Region  string `json:"region,omitempty"`
+	Account `json:",inline"`
+}
+
+// Rollout says when changes are written.
+//
+// +kubebuilder:pruning:PreserveUnknownFields
+// +kubebuilder:validation:XValidation:rule="!has(self.revision) || self.mode == 'Manual'",message="revision needs mode Manual"
+type Rollout struct {
+	// Automatic writes each change at once. Manual writes only the named revision.
+	// +kubebuilder:default=Automatic
+	// +optional
+	Mode RolloutMode `json:"mode,omitempty"`
+	// The revision to keep in ECR. With none, Manual writes nothing.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Revision string `json:"revision,omitempty"`
+}
+
+// Limits bounds the registry and each namespace. Foreign rules count towards the first.
+//
+// +kubebuilder:pruning:PreserveUnknownFields
+type Limits struct {
+	// ECR rules in the registry.
+	// +kubebuilder:default=25
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=25
+	// +optional
+	Rules int32 `json:"rules,omitempty"`
+	// Filters in one ECR rule.
+	// +kubebuilder:default=100
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	FiltersPerRule int32 `json:"filtersPerRule,omitempty"`
+	// Distinct destinations in the registry.
+	// +kubebuilder:default=25
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=25
+	// +optional
+	Destinations int32 `json:"destinations,omitempty"`
+	// Distinct filters in one namespace.
+	// +kubebuilder:default=200
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	FiltersPerNamespace int32 `json:"filtersPerNamespace,omitempty"`
+	// Distinct destinations in one namespace.
+	// +kubebuilder:default=10
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	DestinationsPerNamespace int32 `json:"destinationsPerNamespace,omitempty"`
+}
+
+// ReplicationConfiguration is one source registry, into which rules are merged.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Cluster,shortName=ecrconfig;rconf,categories=ecrmux
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Account",type=string,JSONPath=`.status.registryID`
+// +kubebuilder:printcolumn:name="Region",type=string,JSONPath=`.status.region`
+// +kubebuilder:printcolumn:name="Accepted",type=integer,JSONPath=`.status.acceptedRules`
+// +kubebuilder:printcolumn:name="Refused",type=integer,JSONPath=`.status.refusedRules`
+// +kubebuilder:printcolumn:name="Rules",type=string,JSONPath=`.status.quota.rules.summary`
+// +kubebuilder:printcolumn:name="Filters",type=string,JSONPath=`.status.quota.filters.summary`
+// +kubebuilder:printcolumn:name="Destinations",type=string,JSONPath=`.status.quota.destinations.summary`
+// +kubebuilder:printcolumn:name="Active",type=string,JSONPath=`.status.activeRevision`,priority=1
+// +kubebuilder:printcolumn:name="Latest",type=string,JSONPath=`.status.latestRevision`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type ReplicationConfiguration struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ReplicationConfigurationSpec `json:"spec"`
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status ReplicationConfigurationStatus `json:"status,omitzero"`
+}
+
+// ReplicationConfigurationList is a list of configurations.
+//
+// +kubebuilder:object:root=true
+type ReplicationConfigurationList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ReplicationConfiguration `json:"items"`
+}

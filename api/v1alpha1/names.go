@@ -1,0 +1,82 @@
+package v1alpha1
+
+// Well-known names.
+const (
+	// DefaultConfiguration is the configuration of a rule that names none.
+	DefaultConfiguration = "default"
+	// NamespaceVariable, in a filter or a grant, stands for a namespace's name.
+	NamespaceVariable = "$(NAMESPACE)"
+	// RuleCRD is the name of ReplicationRule's CustomResourceDefinition.
+	RuleCRD = "replicationrules.ecrmux.dev"
+	// Finalizer is on a configuration whose deletion policy is Delete.
+	Finalizer = "ecrmux.dev/remove-from-ecr"
+)
+
+// Labels.
+const (
+	// LabelParent, on a namespace, names its parent.
+	LabelParent = "ecrmux.dev/parent"
+	// LabelTemplate, on a namespace, names its template.
+	LabelTemplate = "ecrmux.dev/template"
+	// LabelWatchFilter gives a configuration to the controller with that --watch-filter.
+	LabelWatchFilter = "ecrmux.dev/watch-filter"
+	// LabelPropagatedFrom, on a copy, names the namespace of its source.
+	LabelPropagatedFrom = "ecrmux.dev/propagated-from"
+	// LabelPropagateMode, on a copy, is the mode in which it was made.
+	LabelPropagateMode = "ecrmux.dev/propagate-mode"
+	// LabelRegistry, on a revision, is its registry as ACCOUNT.REGION.
+	LabelRegistry = "ecrmux.dev/registry"
+)
+
+// Annotations.
+const (
+	// AnnotationPaused, when "true", stops a configuration's writes or freezes a rule's routes.
+	AnnotationPaused = "ecrmux.dev/paused"
+	// AnnotationTTLStart is when a rule's ttl began.
+	AnnotationTTLStart = "ecrmux.dev/ttl-start"
+	// AnnotationResume ends the hold whose status.hold.token it equals.
+	AnnotationResume = "ecrmux.dev/resume"
+	// AnnotationAttemptedAt is when a revision was last sent to ECR.
+	AnnotationAttemptedAt = "ecrmux.dev/attempted-at"
+	// AnnotationAppliedAt is when ECR was found to hold a revision.
+	AnnotationAppliedAt = "ecrmux.dev/applied-at"
+	// AnnotationReplacedAt is when another revision took this one's place.
+	AnnotationReplacedAt = "ecrmux.dev/replaced-at"
+	// AnnotationWithdrawn lists the routes of lately replaced revisions, which
+	// stay ours for five minutes even if those revisions are pruned.
+	AnnotationWithdrawn = "ecrmux.dev/withdrawn"
+	// AnnotationInterim marks a revision that records a write of something
+	// other than the wanted routes: a trial, or an approved revision repacked.
+	AnnotationInterim = "ecrmux.dev/interim"
+)
+
+// Condition types.
+const (
+	// ConditionAccepted says that a rule's generation is valid, permitted and fits.
+	ConditionAccepted = "Accepted"
+	// ConditionReady says that a generation is in ECR, as ECR itself reports.
+	ConditionReady = "Ready"
+	// ConditionReplicating says that the newest images sampled reached every destination.
+	ConditionReplicating = "Replicating"
+	// ConditionContended says that another writer keeps undoing a configuration's writes.
+	ConditionContended = "Contended"
+)
+
+// Condition reasons.
+const (
+	ReasonAccepted              = "Accepted"
+	ReasonProgrammed            = "Programmed"
+	ReasonInvalid               = "Invalid"
+	ReasonOverlap               = "Overlap"
+	ReasonNotGranted            = "NotGranted"
+	ReasonQuotaExceeded         = "QuotaExceeded"
+	ReasonDestinationRejected   = "DestinationRejected"
+	ReasonExpired               = "Expired"
+	ReasonConfigurationNotFound = "ConfigurationNotFound"
+	ReasonPending               = "Pending"
+	ReasonPaused                = "Paused"
+	ReasonAwaitingApproval      = "AwaitingApproval"
+	ReasonAWSError              = "AWSError"
+	ReasonWrongAccount          = "WrongAccount"
+	ReasonAnotherWriter         = "AnotherWriter"
+)
