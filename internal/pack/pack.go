@@ -62,10 +62,13 @@ func solve(p Problem) ([]route.Rule, bool) {
 		return nil, false
 	}
 	live := d.read(p.Start)
-	if groups := d.plain(); d.rulesFor(groups) <= d.rules {
-		return d.render(groups, live), true
+	groups := d.plain()
+	if d.rulesFor(groups) > d.rules {
+		if groups, ok = newSearch(d, live).run(p.Effort); !ok {
+			return nil, false
+		}
 	}
-	return nil, false
+	return d.render(groups, live), true
 }
 
 func lastResort(p Problem) ([]route.Rule, bool) {
