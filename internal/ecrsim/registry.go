@@ -38,7 +38,8 @@ type Registry struct {
 	faults          faults
 	random          *rand.Rand
 
-	repositories    []*repository // by name
+	repositories    []*repository     // by name
+	uploads         map[string][]byte // by upload id
 	policy          *policy
 	pageSize        int
 	holdReplication bool
@@ -56,6 +57,7 @@ func newRegistry(s *Server, id Destination) *Registry {
 		calls:   map[string]int{},
 		closed:  map[string]bool{},
 		random:  seeded(0),
+		uploads: map[string][]byte{},
 	}
 }
 
