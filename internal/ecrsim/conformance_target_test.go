@@ -42,7 +42,8 @@ type target struct {
 
 func conformanceTarget(t *testing.T) *target {
 	t.Helper()
-	account, cfg := os.Getenv(optIn), aws.Config{}
+	var cfg aws.Config
+	account := os.Getenv(optIn)
 	if account == "" {
 		account, cfg = home, start(t).server.Config(home, ecrsim.DefaultRegion)
 		t.Log("running against the simulator")

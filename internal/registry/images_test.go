@@ -52,7 +52,7 @@ func TestRepositoriesAndImagesComeOnePagePerCall(t *testing.T) {
 func TestReplications(t *testing.T) {
 	f := start(t)
 	old := f.push(t, "a/app")
-	_, err := f.Write(t.Context(), rules("a/", partner, west))
+	_, err := f.Write(t.Context(), rules("a/app", partner, west))
 	ok(t, err)
 
 	got, err := f.Replications(t.Context(), "a/app", f.push(t, "a/app"))
