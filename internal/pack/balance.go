@@ -2,20 +2,13 @@ package pack
 
 import "math"
 
-var (
-	marginDiv   int64 = 100
-	relax       int64 = 24
-	look        int64 = 4
-	cheapSweeps       = 1
-)
-
+// balancer holds the prices of a plan while its flows change.
+//
 // A plan's strain is the root of the sum of squares of each shape's excess
 // over its capacity less a margin. For given rules that is convex in the
 // flows, so moving them downhill finds the least strain, and each shape's
 // excess is then the price of a slot in it. The margin makes a plan that barely
 // fits look worse than one with room, and leaves space for rounding.
-
-// balancer holds the prices of a plan while its flows change.
 type balancer struct {
 	*plan
 	margin int64
@@ -23,7 +16,7 @@ type balancer struct {
 }
 
 func (p *plan) balancer() balancer {
-	b := balancer{plan: p, margin: p.ruleSize() / marginDiv}
+	b := balancer{plan: p, margin: p.ruleSize() / 64}
 	b.reprice(p.active)
 	return b
 }
@@ -57,19 +50,22 @@ func (b *balancer) promising() bool {
 }
 
 // balance lowers the strain until it settles, or until it is plain that it
-// will stay above goal, and returns it.
+// will stay above goal. It returns the strain, or in the second case a hopeful
+// guess, also above goal, at where it would have settled.
 func (b *balancer) balance(goal int64) int64 {
 	const maxRounds = 40
 	strain := b.strain()
 	for range maxRounds {
 		b.sweep(true)
-		for range cheapSweeps {
-			b.sweep(false)
-		}
+		b.sweep(false)
 		before := strain
 		strain = b.strain()
-		if gain := before - strain; gain <= strain/128 || strain-look*gain > goal {
+		gain := before - strain
+		if gain <= strain/128 || b.steps >= b.end {
 			break
+		}
+		if hope := strain - 4*gain; hope > goal {
+			return hope
 		}
 	}
 	return strain
@@ -127,7 +123,7 @@ func (b *balancer) shift(c int, from flow, to shapeSet) {
 		}
 	}
 	// Overshooting a little spreads an excess over many shapes in fewer sweeps.
-	amount = min(amount*relax/16, from.amount)
+	amount = min(amount*3/2, from.amount)
 	b.put(c, from.cover, -amount)
 	b.put(c, to, amount)
 	b.reprice(leaves | joins)
@@ -204,7 +200,7 @@ func (s *search) planFor(shapes []mask) *plan {
 
 // fill gives the spare rules, one by one, to the shape with the most excess.
 func (b *balancer) fill() {
-	for b.spare() > 0 && b.balance(0) > 0 {
+	for b.spare() > 0 && b.steps < b.end && b.balance(anyPrice) > 0 {
 		worst := b.active.first()
 		for m := b.active; m != 0; m &= m - 1 {
 			if b.price[m.first()] > b.price[worst] {
@@ -233,7 +229,7 @@ func (p *plan) shrink(budget int) bool {
 			return false
 		}
 		b.dropRule(best)
-		b.balance(0)
+		b.balance(anyPrice)
 	}
 	return true
 }

@@ -44,13 +44,28 @@ type Problem struct {
 // never stops fitting because a search was unlucky. Packing the same problem
 // again from its own result changes nothing.
 func Pack(p Problem) (layout []route.Rule, ok bool) {
-	if layout, ok = solve(p); ok {
+	if layout, ok = solve(p, Quick); ok {
 		return layout, true
 	}
-	return lastResort(p)
+	kept := Trim(p)
+	keptFits := Check(p, kept) == nil
+	if keptFits {
+		// Make now the very attempt that a call with this result would make.
+		p.Start = kept
+	}
+	if keptFits || p.Effort == Full {
+		if layout, ok = solve(p, p.Effort); ok {
+			return layout, true
+		}
+	}
+	if !keptFits {
+		return nil, false
+	}
+	return kept, true
 }
 
-func solve(p Problem) ([]route.Rule, bool) {
+// solve looks for a layout that has no route that a foreign rule covers.
+func solve(p Problem, effort Effort) ([]route.Rule, bool) {
 	d, ok := newDemand(p)
 	if !ok {
 		return nil, Check(p, nil) == nil
@@ -64,17 +79,9 @@ func solve(p Problem) ([]route.Rule, bool) {
 	live := d.read(p.Start)
 	groups := d.plain()
 	if d.rulesFor(groups) > d.rules {
-		if groups, ok = newSearch(d, live).run(p.Effort); !ok {
+		if groups, ok = newSearch(d, live).run(effort); !ok {
 			return nil, false
 		}
 	}
 	return d.render(groups, live), true
-}
-
-func lastResort(p Problem) ([]route.Rule, bool) {
-	kept := Trim(p)
-	if Check(p, kept) != nil {
-		return nil, false
-	}
-	return kept, true
 }

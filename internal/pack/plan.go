@@ -163,7 +163,7 @@ func (p *plan) room(k int) int64 {
 // ruleSize is the capacity of one rule. More filters than items are no use.
 func (s *search) ruleSize() int64 { return int64(min(s.filters, len(s.items))) * unit }
 
-// targets returns the union of the shapes.
+// targetsOf returns the union of the shapes.
 func (p *plan) targetsOf(set shapeSet) mask {
 	var m mask
 	for ; set != 0; set &= set - 1 {

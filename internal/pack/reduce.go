@@ -90,7 +90,7 @@ func (r *reducer) cost(from, to mask) int64 {
 		}
 		cost += t.weight * int64(lacks.size()-t.none.size())
 	}
-	r.steps += len(r.tallies)/2 + 2
+	r.steps += len(r.tallies) + 2
 	return cost
 }
 

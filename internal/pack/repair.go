@@ -31,7 +31,7 @@ func (p *plan) repair(budget int) bool {
 		}
 		p.steps += len(p.flows) + 10
 		for ; over != 0 && !moved; over &= over - 1 {
-			weight[over.first()] += heavier + weight[over.first()]/16%(1<<20)
+			weight[over.first()] += heavier + min(weight[over.first()]/16, 1<<20)
 		}
 	}
 }

@@ -7,13 +7,12 @@ import (
 )
 
 // Budgets, in steps. A step is one turn of an inner loop, a few nanoseconds.
-var (
+const (
 	quickSteps = 60_000
-	fullSteps  = 60_000_000
-	// stepsPerChoice scales a full search down for problems with few classes
-	// or few rules, which have few layouts to try.
+	fullSteps  = 90_000_000
+	// stepsPerChoice, times classes, times rules, caps a full search of a
+	// problem so small that it has few layouts to try.
 	stepsPerChoice = 60_000
-	runs           = 4
 )
 
 // class is the items that have the same need and allowance. They are
@@ -30,6 +29,7 @@ type search struct {
 	classes []class // smallest need first
 	classOf []int   // by item
 	steps   int     // taken so far
+	end     int     // the step at which a full search gives up
 	seed    uint64
 }
 
@@ -80,31 +80,35 @@ func (s *search) run(effort Effort) ([]group, bool) {
 	return p.nearLive().groups(), true
 }
 
-// explore is the full search: first from kept, the live layout with the new
-// items forced in, which may be nil, and then from scratch.
+// explore is the full search. It starts from kept, the live layout with the new
+// items forced in, which may be nil. It then tries fresh starts, and spends most
+// of its steps on whichever start did best.
 func (s *search) explore(kept *plan) *plan {
-	budget := min(fullSteps, stepsPerChoice*len(s.classes)*min(s.rules, maxShapes))
-	end := s.steps + budget
+	budget := stepsPerChoice * min(len(s.classes)*min(s.rules, maxShapes), fullSteps/stepsPerChoice)
+	s.end = s.steps + budget
 	a := newAnnealer(s)
 	if kept != nil && len(s.live) > 0 {
 		if !kept.shrink(budget / 16) {
-			kept = s.planFor(s.reduce(kept.shapeList(), budget/32))
+			kept = s.planFor(s.reduce(kept.shapeList(), budget/16))
 		}
-		if p := a.anneal(kept, budget/runs); p != nil {
+		if p := a.anneal(kept, cool, budget/8); p != nil {
 			return p
 		}
 	}
+	before := s.steps
 	if p, decided := s.exhaust(); decided {
 		return p
 	}
-	seeds := s.seeds()
-	for n := 0; s.steps < end; n++ {
-		share := min(budget/runs, end-s.steps)
-		if p := a.anneal(s.planFor(s.reduce(seeds[n%len(seeds)], share)), share); p != nil {
+	s.end += s.steps - before
+	for _, seed := range s.seeds() {
+		if p := a.anneal(s.planFor(s.reduce(seed, s.end-s.steps)), cool, budget/32); p != nil {
 			return p
 		}
 	}
-	return nil
+	if a.best == nil {
+		return nil
+	}
+	return a.anneal(a.best.clone(), hot, s.end-s.steps)
 }
 
 // closure widens a shape as far as it can without losing a class that may use
@@ -130,6 +134,8 @@ func (s *search) random(n int) int {
 	high, _ := bits.Mul64(scramble(s.seed), uint64(n))
 	return int(high)
 }
+
+func (s *search) pick(set shapeSet) int { return set.nth(s.random(set.size())) }
 
 // scramble is the output function of the SplitMix64 generator.
 func scramble(x uint64) uint64 {

@@ -114,6 +114,9 @@ func (s *search) complete(shapes []mask, classes []class) []mask {
 		if lacks := cl.lacks(shapes); lacks != 0 {
 			shapes = append(shapes, s.closure(lacks))
 		}
+		if len(shapes) > 2*maxShapes { // far worse than a shape for each target
+			return s.complete(s.singleTargets(classes), classes)
+		}
 	}
 	slices.SortStableFunc(shapes, func(a, b mask) int { return a.size() - b.size() })
 	for n := len(shapes) - 1; n >= 0; n-- {
