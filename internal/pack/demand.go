@@ -71,7 +71,7 @@ func (d *demand) entries(p Problem) ([]entry, bool) {
 	for prefix := range p.Want {
 		prefixes = append(prefixes, prefix)
 	}
-	slices.Sort(prefixes)
+	radixSort(prefixes, make([]string, len(prefixes)), 0)
 	wanted := make([]entry, len(prefixes))
 	for i, prefix := range prefixes {
 		want, ok := d.add(p.Want[prefix])

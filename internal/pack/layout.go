@@ -14,27 +14,25 @@ type group struct {
 	items []int // indexes into demand.items, ascending
 }
 
-// plain groups the items by everything that covers them.
-func (d *demand) plain() []group {
+// plain groups the items by everything that covers them. It returns false if
+// that takes too many rules.
+func (d *demand) plain() ([]group, bool) {
 	var groups []group
-	index := map[mask]int{}
-	for i, it := range d.items {
-		g, ok := index[it.allow]
-		if !ok {
-			g, index[it.allow] = len(groups), len(groups)
-			groups = append(groups, group{shape: it.allow})
+	rules := 0
+	for i := range d.items {
+		shape := d.items[i].allow
+		n := slices.IndexFunc(groups, func(g group) bool { return g.shape == shape })
+		if n < 0 {
+			n, groups = len(groups), append(groups, group{shape: shape})
 		}
-		groups[g].items = append(groups[g].items, i)
+		if len(groups[n].items)%d.filters == 0 {
+			if rules++; rules > d.rules {
+				return nil, false
+			}
+		}
+		groups[n].items = append(groups[n].items, i)
 	}
-	return groups
-}
-
-func (d *demand) rulesFor(groups []group) int {
-	n := 0
-	for _, g := range groups {
-		n += d.chunks(len(g.items))
-	}
-	return n
+	return groups, true
 }
 
 // read returns what is still of use in a layout, one group for each rule, in
@@ -43,16 +41,13 @@ func (d *demand) read(layout []route.Rule) []group {
 	if len(layout) == 0 {
 		return nil
 	}
-	index := make(map[string]int, len(d.items))
-	for i := len(d.items) - 1; i >= 0; i-- {
-		index[d.items[i].prefix] = i
-	}
+	index := newItemIndex(d.items)
 	var live []group
 	for _, r := range layout {
 		g := group{shape: d.known(r), items: make([]int, 0, len(r.Prefixes))}
 		var allowed mask
 		for _, prefix := range r.Prefixes {
-			i, ok := index[prefix]
+			i, ok := index.find(prefix)
 			if ok && r.Deletes && i+1 < len(d.items) && d.items[i+1].prefix == prefix {
 				i++
 			}
@@ -76,7 +71,7 @@ func (d *demand) read(layout []route.Rule) []group {
 
 // render writes groups of distinct shapes as canonical rules.
 func (d *demand) render(groups, live []group) []route.Rule {
-	rules := make([]route.Rule, 0, d.rulesFor(groups)+len(d.unfiltered))
+	rules := make([]route.Rule, 0, len(groups)+len(d.unfiltered))
 	for _, shape := range d.unfiltered {
 		rules = append(rules, d.rule(shape, []string{route.Everything}))
 	}

@@ -77,8 +77,8 @@ func solve(p Problem, effort Effort) ([]route.Rule, bool) {
 		return nil, false
 	}
 	live := d.read(p.Start)
-	groups := d.plain()
-	if d.rulesFor(groups) > d.rules {
+	groups, ok := d.plain()
+	if !ok {
 		if groups, ok = newSearch(d, live).run(effort); !ok {
 			return nil, false
 		}
