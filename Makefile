@@ -12,7 +12,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-14s%s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 build: ## Build bin/ecrmux and bin/kubectl-ecrmux
-	go build -o bin/ ./cmd/ecrmux ./cmd/kubectl-ecrmux
+	go build -o bin/ ./cmd/...ecrmux
 
 generate: ## Regenerate deep copies, CRDs, RBAC, webhook manifests, the chart's copies and docs/api.md
 	hack/generate.sh
@@ -36,12 +36,12 @@ test-interop: ## Check the wire format against the AWS CLI and moto (needs micro
 	go test -tags interop -count 1 ./e2e/interop/
 
 demo: ## Show ecrmux at work on a local control plane and a simulated ECR
-	@go build -o bin/ ./cmd/sandbox
-	@bin/sandbox demo
+	go build -o bin/ ./cmd/ecrmux ./cmd/sandbox
+	bin/sandbox demo
 
 sandbox: ## Leave the demo's set-up running, to try by hand
-	@go build -o bin/ ./cmd/sandbox
-	@bin/sandbox run
+	go build -o bin/ ./cmd/...
+	bin/sandbox run
 
 dist: ## Write release archives for PLATFORMS and the packaged chart to dist/
 	hack/dist.sh $(VERSION) $(PLATFORMS)

@@ -3,4 +3,5 @@ kind: Kustomization
 resources:
   - role.yaml
   - service_account.yaml
+  - bindings.yaml
   - user_roles.yaml

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -19,7 +20,9 @@ func (r *Replica) Log() string {
 	return string(log)
 }
 
-// LogTails returns the last lines of every process's log.
+var klogInfo = regexp.MustCompile(`(?m)^I\d{4} .*\n`)
+
+// LogTails returns the last lines of every process's log, without the control plane's routine messages.
 func (s *Sandbox) LogTails(lines int) string {
 	var tails strings.Builder
 	paths, _ := filepath.Glob(s.logPath("*")) // The pattern is well formed.
@@ -28,7 +31,7 @@ func (s *Sandbox) LogTails(lines int) string {
 		if err != nil {
 			log = []byte(err.Error())
 		}
-		all := strings.Split(strings.TrimSpace(string(log)), "\n")
+		all := strings.Split(strings.TrimSpace(klogInfo.ReplaceAllString(string(log), "")), "\n")
 		fmt.Fprintf(&tails, "--- %s\n%s\n", filepath.Base(path), strings.Join(all[max(0, len(all)-lines):], "\n"))
 	}
 	return tails.String()

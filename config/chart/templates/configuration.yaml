@@ -1,0 +1,21 @@
+{{- if .Values.configuration.create }}
+apiVersion: ecrmux.dev/v1alpha1
+kind: ReplicationConfiguration
+metadata:
+  name: default
+  labels:
+    {{- include "ecrmux.labels" . | nindent 4 }}
+    {{- with .Values.watchFilter }}
+    ecrmux.dev/watch-filter: {{ quote . }}
+    {{- end }}
+    {{- with .Values.configuration.labels }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+  annotations:
+    helm.sh/resource-policy: keep
+    {{- with .Values.configuration.annotations }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+spec:
+  {{- .Values.configuration.spec | default dict | toYaml | nindent 2 }}
+{{- end }}

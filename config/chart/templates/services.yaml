@@ -1,0 +1,1 @@
+{{- include "ecrmux.shared" (list . "generated/services.yaml" dict) }}

@@ -1,0 +1,66 @@
+image:
+  # No image is published: build one, push it, and name it here.
+  repository: ecrmux
+  # The default is the chart's appVersion.
+  tag: ""
+  # Takes the place of the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+aws:
+  # The source registry's region. IRSA and Pod Identity set the cluster's when this is empty.
+  region: ""
+  # The role for IRSA. Pod Identity needs none: associate the role with the ServiceAccount ecrmux.
+  roleARN: ""
+
+# The ReplicationConfiguration named default. Uninstalling leaves it in place.
+configuration:
+  create: true
+  labels: {}
+  annotations: {}
+  # Any field of the spec. Put account ids in quotes.
+  spec: {}
+
+# Serves only the configurations labelled ecrmux.dev/watch-filter with this value.
+watchFilter: ""
+# More flags, such as --resync-period=5m.
+extraArgs: []
+extraEnv: []
+
+certManager:
+  # Takes the webhook's certificate from cert-manager. Otherwise ecrmux issues and renews its own.
+  enabled: false
+  # The default is a self-signed Issuer that the chart creates.
+  issuerRef: {}
+
+metrics:
+  # ServiceAccounts that may scrape, each with a name and a namespace.
+  readers: []
+  # These two need the Prometheus operator. Its selectors may ask for labels.
+  serviceMonitor:
+    enabled: false
+    labels: {}
+  alerts:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"
+
+replicas: 2
+resources:
+  requests:
+    cpu: 50m
+    memory: 64Mi
+  limits:
+    memory: 512Mi
+serviceAccountAnnotations: {}
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
