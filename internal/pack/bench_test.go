@@ -136,7 +136,6 @@ func BenchmarkSteadyState(b *testing.B) {
 			{"Trim", func() bool { return len(pack.Trim(p)) == len(p.Start) }},
 		} {
 			b.Run(name+"/"+c.name, func(b *testing.B) {
-				b.ReportAllocs()
 				times := make([]time.Duration, 101) // so that -benchtime 1x has a median too
 				for b.Loop() {
 					for i := range times {

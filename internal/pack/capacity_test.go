@@ -151,8 +151,8 @@ func TestASmallChangeIsASmallDiff(t *testing.T) {
 		total, p.Start = total+moved(p.Start, next), next
 	}
 	t.Logf("100 new teams moved %d prefixes", total)
-	if total > 100*len(p.Want)/100 {
-		t.Errorf("100 new teams moved %d prefixes, over 1%% of them each", total)
+	if total > len(p.Want) {
+		t.Errorf("100 new teams moved %d prefixes, on average over 1%% of the registry each", total)
 	}
 
 	for _, team := range teams[:20] {

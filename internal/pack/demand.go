@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,30 +34,32 @@ type entry struct {
 
 // newDemand returns false if p wants more than maxTargets targets.
 func newDemand(p Problem) (*demand, bool) {
-	d := &demand{filters: p.Limits.FiltersPerRule}
-	entries, ok := d.entries(p)
-	if !ok {
-		return nil, false
-	}
-	d.items = make([]item, 0, len(p.Want))
-	// In sorted order a prefix comes right before those it covers, so a stack
-	// holds the ones that cover the current entry, each with its running union.
-	stack := []entry{{}}
-	for _, e := range entries {
-		for !strings.HasPrefix(e.prefix, stack[len(stack)-1].prefix) {
-			stack = stack[:len(stack)-1]
+	d := &demand{filters: p.Limits.FiltersPerRule, items: make([]item, 0, len(p.Want))}
+	prefixes := slices.AppendSeq(make([]string, 0, len(p.Want)), maps.Keys(p.Want))
+	radixSort(prefixes, make([]string, len(prefixes)), 0)
+	wants := make([]mask, len(prefixes))
+	for i, prefix := range prefixes {
+		var ok bool
+		if wants[i], ok = d.add(p.Want[prefix]); !ok {
+			return nil, false
 		}
-		above := stack[len(stack)-1]
-		all := entry{e.prefix, e.want | above.want, e.foreign | above.foreign}
-		stack = append(stack, all)
-		allow := all.want &^ all.foreign
+	}
+
+	foreign := d.foreignEntries(p.Foreign)
+	path := nesting{{}}
+	for i, prefix := range prefixes {
+		for ; len(foreign) > 0 && foreign[0].prefix <= prefix; foreign = foreign[1:] {
+			path.enter(foreign[0])
+		}
+		above := path.enter(entry{prefix: prefix, want: wants[i]})
+		allow := (wants[i] | above.want) &^ above.foreign
 		for _, side := range [2]mask{^d.deletes, d.deletes} {
 			switch need := allow & side &^ above.want; {
 			case need == 0:
-			case e.prefix == route.Everything:
+			case prefix == route.Everything:
 				d.unfiltered = append(d.unfiltered, need)
 			default:
-				d.items = append(d.items, item{e.prefix, need, allow & side})
+				d.items = append(d.items, item{prefix, need, allow & side})
 			}
 		}
 	}
@@ -64,43 +67,35 @@ func newDemand(p Problem) (*demand, bool) {
 	return d, true
 }
 
-// entries lists the wanted and the foreign prefixes in order. Where a prefix
-// is both, its foreign entries come first.
-func (d *demand) entries(p Problem) ([]entry, bool) {
-	prefixes := make([]string, 0, len(p.Want))
-	for prefix := range p.Want {
-		prefixes = append(prefixes, prefix)
-	}
-	radixSort(prefixes, make([]string, len(prefixes)), 0)
-	wanted := make([]entry, len(prefixes))
-	for i, prefix := range prefixes {
-		want, ok := d.add(p.Want[prefix])
-		if !ok {
-			return nil, false
-		}
-		wanted[i] = entry{prefix: prefix, want: want}
-	}
-
-	var foreign []entry
-	for _, r := range p.Foreign {
+// foreignEntries lists in order the foreign prefixes that go to wanted targets.
+func (d *demand) foreignEntries(rules []route.Rule) []entry {
+	var entries []entry
+	for _, r := range rules {
 		if m := d.known(r); m != 0 {
 			for _, prefix := range r.Prefixes {
-				foreign = append(foreign, entry{prefix: prefix, foreign: m})
+				entries = append(entries, entry{prefix: prefix, foreign: m})
 			}
 		}
 	}
-	if len(foreign) == 0 {
-		return wanted, true
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.prefix, b.prefix) })
+	return entries
+}
+
+// nesting is a stack of entries, each covering the next and holding the union
+// of those so far. The first is for route.Everything.
+type nesting []entry
+
+// enter returns the union of the entries that cover e, and adds e. Entries must
+// come in sorted order, where a prefix is right before those that it covers.
+func (n *nesting) enter(e entry) entry {
+	stack := *n
+	for !strings.HasPrefix(e.prefix, stack[len(stack)-1].prefix) {
+		stack = stack[:len(stack)-1]
 	}
-	slices.SortFunc(foreign, func(a, b entry) int { return strings.Compare(a.prefix, b.prefix) })
-	all := make([]entry, 0, len(wanted)+len(foreign))
-	for _, e := range wanted {
-		for len(foreign) > 0 && foreign[0].prefix <= e.prefix {
-			all, foreign = append(all, foreign[0]), foreign[1:]
-		}
-		all = append(all, e)
-	}
-	return all, true
+	above := stack[len(stack)-1]
+	stack = append(stack, entry{e.prefix, e.want | above.want, e.foreign | above.foreign})
+	*n = stack
+	return above
 }
 
 // mayFit applies the limits that no choice of layout can get around.

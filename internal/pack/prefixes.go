@@ -60,7 +60,7 @@ type itemIndex struct {
 }
 
 func newItemIndex(items []item) itemIndex {
-	x := itemIndex{items, maphash.MakeSeed(), make([]int32, 4<<bits.Len(uint(len(items))))}
+	x := itemIndex{items, maphash.MakeSeed(), make([]int32, 1<<bits.Len(uint(2*len(items))))}
 	for i := len(items) - 1; i >= 0; i-- {
 		*x.slot(items[i].prefix) = int32(i + 1)
 	}
