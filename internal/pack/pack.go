@@ -37,7 +37,8 @@ type Problem struct {
 }
 
 // Pack returns our rules, in route.Canonical order, or false if it finds none
-// that fit. Where nothing needs writing it succeeds whatever the limits.
+// that fit. Where nothing needs writing it succeeds whatever the limits. It
+// handles up to 64 distinct wanted targets; ECR's quota allows 50.
 //
 // A route that Foreign covers is not written, with one exception: if nothing
 // else is found and Trim(p) passes Check, that is the answer. So a live layout
