@@ -4,7 +4,6 @@ package policy
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
@@ -15,8 +14,6 @@ const (
 	minFilter = 2
 	maxFilter = 256
 )
-
-var filterPattern = regexp.MustCompile(`^(?:[a-z0-9]+(?:[._-][a-z0-9]*)*/)*[a-z0-9]*(?:[._-][a-z0-9]*)*$`)
 
 // Expand resolves $(NAMESPACE) in a filter or a grant's prefix.
 func Expand(filter, namespace string) string {
@@ -42,7 +39,23 @@ func FilterProblem(filter string) string {
 // although no image would ever match it.
 func validFilter(filter string) bool {
 	host, _, _ := strings.Cut(filter, "/")
-	return len(filter) >= minFilter && len(filter) <= maxFilter && filterPattern.MatchString(filter) && !registryHost(host)
+	return len(filter) >= minFilter && len(filter) <= maxFilter && wellFormed(filter) && !registryHost(host)
+}
+
+// wellFormed is ECR's pattern for filters. It runs for every inherited filter on
+// every pass, which a regular expression is too slow for.
+func wellFormed(filter string) bool {
+	alphanumeric := func(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
+	part := 0
+	for i := range len(filter) {
+		switch c := filter[i]; {
+		case c == '/' && alphanumeric(filter[part]):
+			part = i + 1
+		case !alphanumeric(c) && c != '.' && c != '_' && c != '-':
+			return false
+		}
+	}
+	return true
 }
 
 func filterCause(filter string) string {

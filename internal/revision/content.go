@@ -19,14 +19,20 @@ type Owner struct {
 	Source string
 }
 
-// Admin is the owner of the configuration's own rules.
-var Admin = Owner{}
+var (
+	// Admin is the owner of the configuration's own rules.
+	Admin = Owner{}
+	// Foreign stands, in a Change, for whoever wrote a foreign route.
+	Foreign = Owner{Name: "foreign"}
+)
 
 // String returns "namespace/name", with the source of an inherited rule.
 func (o Owner) String() string {
 	switch {
 	case o == Admin:
 		return "the admin"
+	case o == Foreign:
+		return "foreign"
 	case o.Source != "":
 		return o.Namespace + "/" + o.Name + " (inherited from " + o.Source + ")"
 	}

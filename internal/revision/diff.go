@@ -1,8 +1,6 @@
 package revision
 
 import (
-	"slices"
-
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/route"
 )
@@ -36,7 +34,7 @@ func Diff(before, after Claims) []Change {
 		if takeNow {
 			now, after = after[0], after[1:]
 		}
-		if slices.EqualFunc(old.Routes, now.Routes, route.Rule.Equal) {
+		if route.Same(old.Routes, now.Routes) {
 			continue
 		}
 		had, has := route.NewSet(old.Routes...), route.NewSet(now.Routes...)

@@ -57,6 +57,14 @@ func (r *Revision) Open() bool {
 	return r.Applied() || !r.AttemptedAt.IsZero() && r.ReplacedAt.IsZero()
 }
 
+// Sent returns when r was last attempted or applied.
+func (r *Revision) Sent() time.Time {
+	if r.AppliedAt.After(r.AttemptedAt) {
+		return r.AppliedAt
+	}
+	return r.AttemptedAt
+}
+
 // Interim reports whether r records a write of something other than the wanted routes.
 func (r *Revision) Interim() bool { return r.Annotations[v1alpha1.AnnotationInterim] == "true" }
 
@@ -124,6 +132,13 @@ func (h History) Prunable(limit int, pinned string, now time.Time) []*Revision {
 		}
 	}
 	return prunable
+}
+
+// Outlived reports whether a revision that was applied after r has stood for Grace.
+func (h History) Outlived(r *Revision, now time.Time) bool {
+	return slices.ContainsFunc(h, func(later *Revision) bool {
+		return later.AppliedAt.After(r.Sent()) && now.Sub(later.AppliedAt) >= Grace
+	})
 }
 
 // counts reports whether the routes that r wrote are ours, whatever ECR holds.

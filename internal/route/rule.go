@@ -100,3 +100,6 @@ func Destinations(rules []Rule) []Destination {
 	slices.SortFunc(all, Destination.Compare)
 	return slices.Compact(all)
 }
+
+// Same reports whether two lists have equal rules in the same order.
+func Same(a, b []Rule) bool { return slices.EqualFunc(a, b, Rule.Equal) }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 )
 
@@ -19,6 +21,7 @@ const (
 // Namespace is what ecrmux needs to know of a namespace.
 type Namespace struct {
 	Name        string
+	UID         types.UID
 	Labels      map[string]string
 	Terminating bool
 }
