@@ -1,0 +1,101 @@
+package rollout
+
+import (
+	"sync"
+	"time"
+)
+
+const (
+	// burst is how many changes between two passes make a burst.
+	burst = 3
+	// The pause between passes starts at firstGap and doubles while a burst lasts.
+	firstGap = 100 * time.Millisecond
+	lastGap  = 600 * time.Millisecond
+)
+
+// Pacer coalesces bursts of changes into few passes, without delaying a lone
+// change. It is keyed by configuration, and its zero value is ready.
+type Pacer struct {
+	mu    sync.Mutex
+	paces map[string]*pace
+}
+
+type pace struct {
+	// changes counts those since the last pass began.
+	changes int
+	// first is when the oldest of them came, and serving the same for those that a pass has begun on.
+	first, serving time.Time
+	ended          time.Time
+	gap            time.Duration
+}
+
+// Changed notes a change.
+func (p *Pacer) Changed(name string, now time.Time) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.paces[name] == nil {
+		if p.paces == nil {
+			p.paces = map[string]*pace{}
+		}
+		p.paces[name] = &pace{}
+	}
+	c := p.paces[name]
+	if c.changes++; c.changes == 1 {
+		c.first = now
+	}
+}
+
+// Begin returns how long a pass has to wait, or 0 if it begins now.
+func (p *Pacer) Begin(name string, now time.Time) time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c := p.paces[name]
+	if c == nil {
+		return 0
+	}
+	if c.changes >= burst {
+		c.gap = max(c.gap, firstGap)
+	}
+	if wait := c.ended.Add(c.gap).Sub(now); wait > 0 {
+		return wait
+	}
+	if c.gap = min(2*c.gap, lastGap); c.changes < burst {
+		c.gap = 0
+	}
+	if c.serving.IsZero() && c.changes > 0 {
+		c.serving = c.first
+	}
+	c.changes = 0
+	return 0
+}
+
+// End notes the end of a pass. If nothing changed meanwhile, the burst is over.
+func (p *Pacer) End(name string, now time.Time) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if c := p.paces[name]; c != nil {
+		if c.ended = now; c.changes == 0 {
+			c.gap = 0
+		}
+	}
+}
+
+// Served returns when the oldest change that the pass served came, if there was
+// one. If the pass failed, that change goes on waiting.
+func (p *Pacer) Served(name string, failed bool) (since time.Time, found bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c := p.paces[name]
+	if c == nil || failed {
+		return time.Time{}, false
+	}
+	since, c.serving = c.serving, time.Time{}
+	return since, !since.IsZero()
+}
+
+// Forget drops a configuration.
+func (p *Pacer) Forget(name string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.paces, name)
+}
