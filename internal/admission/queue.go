@@ -1,0 +1,205 @@
+// Package admission answers admission requests from the cache, so that no two
+// overlapping claims are ever both admitted, whichever replicas they reach.
+// Requests are judged in batches, and each batch's new claims are committed to
+// the reservation ledger before any of them is answered.
+package admission
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/revision"
+	"github.com/ecrmux/ecrmux/internal/tree"
+	"github.com/ecrmux/ecrmux/internal/view"
+)
+
+const (
+	maxBatch = 128
+	// batchTimeout is below the webhook's, so that users get the cause rather than a time-out.
+	batchTimeout = 10 * time.Second
+	// idle is how long after a change the states are merged ahead of the next request.
+	idle = 10 * time.Millisecond
+)
+
+// Queue judges requests on one goroutine.
+type Queue struct {
+	view    *view.View
+	states  states
+	ledger  ledgerStore
+	jobs    chan *job
+	changed chan struct{}
+}
+
+// job is one request. It is run again if its batch has to be.
+type job struct {
+	configuration string
+	judge         func(s *merge.State, reserved []merge.Reserved, hurry bool) (merge.Decision, error)
+	// rule is set if its new claims are to be reserved.
+	rule   *merge.Rule
+	create bool
+
+	abandoned <-chan struct{}
+	// search says that a hurried judgement was not enough.
+	search   bool
+	decision merge.Decision
+	err      error
+	done     chan struct{}
+}
+
+// NewQueue returns a queue that keeps its ledger in namespace. Start runs it.
+func NewQueue(v *view.View, c client.Client, namespace string) *Queue {
+	q := &Queue{
+		view: v, states: states{view: v, cache: map[string]*state{}}, ledger: ledgerStore{client: c, namespace: namespace},
+		jobs: make(chan *job, 4*maxBatch), changed: make(chan struct{}, 1),
+	}
+	v.Listen(view.Listener{
+		Namespace:     func(_, _ *tree.Namespace) { q.wake() },
+		Configuration: func(_, _ *v1alpha1.ReplicationConfiguration) { q.wake() },
+		Revision:      func(_, _ *revision.Revision) { q.wake() },
+		Rule: func(before, after *merge.Rule) {
+			if merge.Matters(before, after) {
+				q.wake()
+			}
+		},
+	})
+	return q
+}
+
+func (q *Queue) wake() {
+	select {
+	case q.changed <- struct{}{}:
+	default:
+	}
+}
+
+// Start runs the queue until ctx ends. It judges nothing before the caches are synced.
+func (q *Queue) Start(ctx context.Context) error {
+	if q.view.AwaitSync(ctx) != nil {
+		return nil //nolint:nilerr // the only error is the shutdown
+	}
+	quiet := time.NewTimer(idle)
+	defer quiet.Stop()
+	// Searches for a layout are slow. They take turns, one a batch, so that they hold up no one for long.
+	var searches []*job
+	for {
+		var batch []*job
+		if len(searches) > 0 {
+			batch, searches = searches[:1:1], searches[1:]
+		} else {
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-q.changed:
+				quiet.Reset(idle)
+				continue
+			case <-quiet.C:
+				q.states.warm(time.Now(), func() bool { return len(q.jobs) > 0 })
+				continue
+			case j := <-q.jobs:
+				batch = append(batch, j)
+			}
+		}
+		for len(batch) < maxBatch && len(q.jobs) > 0 {
+			batch = append(batch, <-q.jobs)
+		}
+		q.settle(ctx, batch)
+		for _, j := range batch {
+			if j.search = j.err == nil && j.decision.Hurried; j.search {
+				searches = append(searches, j)
+			} else {
+				close(j.done)
+			}
+		}
+		quiet.Reset(idle)
+	}
+}
+
+func (q *Queue) submit(ctx context.Context, j *job) (merge.Decision, error) {
+	j.abandoned, j.done = ctx.Done(), make(chan struct{})
+	select {
+	case q.jobs <- j:
+	case <-ctx.Done():
+		return merge.Decision{}, ctx.Err()
+	}
+	select {
+	case <-j.done:
+		return j.decision, j.err
+	case <-ctx.Done():
+		return merge.Decision{}, ctx.Err()
+	}
+}
+
+// settle gives every job its answer. It goes round again for as long as another replica commits first.
+func (q *Queue) settle(ctx context.Context, batch []*job) {
+	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
+	defer cancel()
+	for {
+		committed, err := q.attempt(ctx, batch)
+		if committed {
+			return
+		}
+		q.states.discard()
+		if err != nil {
+			for _, j := range batch {
+				j.err = err
+			}
+			return
+		}
+	}
+}
+
+var (
+	errAbandoned = errors.New("the request was abandoned")
+	errTooMany   = errors.New("too many of this namespace's changes were admitted and then not stored; try again in a minute")
+)
+
+func (q *Queue) attempt(ctx context.Context, batch []*job) (committed bool, err error) {
+	ledger, err := q.ledger.load(ctx)
+	if err != nil {
+		return false, err
+	}
+	if err := q.view.AwaitRules(ctx, ledger.Floor); err != nil {
+		return false, err
+	}
+	// The states are taken after this, so they hold every rule whose entry is cleared.
+	now := time.Now()
+	ledger = ledger.Cleared(now, q.view.Stored)
+	states, claims := map[string]*state{}, false
+	for _, j := range batch {
+		select {
+		case <-j.abandoned:
+			j.err = errAbandoned
+			continue
+		default:
+		}
+		if states[j.configuration] == nil {
+			if states[j.configuration], j.err = q.states.get(j.configuration, now); j.err != nil {
+				continue
+			}
+		}
+		j.decision, j.err = j.judge(states[j.configuration].State, ledger.Reserved(j.configuration), !j.search)
+		if j.claims() && !ledger.Reserve(j.rule, j.decision.Claimed, time.Now()) {
+			j.err = errTooMany
+			q.states.discard()
+		}
+		claims = claims || j.claims()
+	}
+	if claims {
+		if committed, err := q.ledger.commit(ctx, ledger); !committed {
+			return false, err
+		}
+	}
+	for _, j := range batch {
+		if j.claims() && j.create {
+			states[j.configuration].expect(j.rule, time.Now())
+		}
+	}
+	return true, nil
+}
+
+func (j *job) claims() bool { return j.err == nil && j.rule != nil && len(j.decision.Claimed) > 0 }

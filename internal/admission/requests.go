@@ -1,0 +1,110 @@
+package admission
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/policy"
+	"github.com/ecrmux/ecrmux/internal/route"
+)
+
+// Rule judges the creation of a rule or, if old is not nil, a change to one.
+func (q *Queue) Rule(ctx context.Context, object, old *v1alpha1.ReplicationRule, dryRun bool) (merge.Decision, error) {
+	req := merge.Request{Rule: merge.NewRule(object)}
+	if old != nil {
+		req.Old = merge.NewRule(old)
+	} else if q.view.Rule(object.Namespace, object.Name) != nil {
+		// If the name is still taken the create will fail, so it needs no reservation.
+		err := q.ledger.client.Get(ctx, client.ObjectKeyFromObject(object), &v1alpha1.ReplicationRule{})
+		if err != nil && !apierrors.IsNotFound(err) {
+			return merge.Decision{}, err
+		}
+		dryRun = dryRun || err == nil
+	}
+	req.Keep = !dryRun && !merge.Shadow(object)
+	judge := func() (merge.Decision, error) {
+		j := &job{configuration: object.Configuration(), create: old == nil}
+		if req.Keep {
+			j.rule = req.Rule
+		}
+		j.judge = func(s *merge.State, reserved []merge.Reserved, hurry bool) (merge.Decision, error) {
+			req.Reserved, req.Hurry = reserved, hurry
+			return s.Admit(req)
+		}
+		return q.submit(ctx, j)
+	}
+	if !q.view.HasNamespace(object.Namespace) || q.view.Configuration(object.Configuration()) == nil {
+		if err := q.refresh(ctx, object); err != nil {
+			return merge.Decision{}, err
+		}
+	}
+	before := q.view.Stamp(object.Configuration())
+	decision, err := judge()
+	if err != nil || decision.Errors == nil || decision.Reason == v1alpha1.ReasonInvalid {
+		return decision, err
+	}
+	// The grant, the label or the deletion that allows this may have been applied a moment ago.
+	if err := q.refresh(ctx, object); err != nil || q.view.Stamp(object.Configuration()) == before {
+		return decision, err
+	}
+	return judge()
+}
+
+func (q *Queue) refresh(ctx context.Context, object *v1alpha1.ReplicationRule) error {
+	if err := q.view.RefreshNamespace(ctx, object.Namespace); err != nil {
+		return err
+	}
+	return q.view.RefreshConfiguration(ctx, object.Configuration())
+}
+
+// Deletion returns the warnings for deleting a rule.
+func (q *Queue) Deletion(ctx context.Context, object *v1alpha1.ReplicationRule) ([]string, error) {
+	decision, err := q.submit(ctx, &job{configuration: object.Configuration(), judge: func(s *merge.State, _ []merge.Reserved, _ bool) (merge.Decision, error) {
+		warnings, err := s.AdmitDeletion(merge.NewRule(object))
+		return merge.Decision{Warnings: warnings}, err
+	}})
+	return decision.Warnings, err
+}
+
+// Configuration judges the creation of a configuration, or a change to one.
+// defaultRegion is the controller's own.
+func (q *Queue) Configuration(ctx context.Context, config *v1alpha1.ReplicationConfiguration, defaultRegion string) (merge.Decision, error) {
+	if err := q.view.AwaitSync(ctx); err != nil {
+		return merge.Decision{}, err
+	}
+	others := q.view.Configurations()
+	locate := merge.Locator(others, defaultRegion)
+	source := locate(config)
+	errs := policy.CheckConfiguration(&config.Spec, source)
+	if stored := q.view.Configuration(config.Name); stored == nil || locate(stored) != source {
+		for _, other := range others {
+			if other.Name != config.Name && locate(other) == source {
+				errs = append(errs, field.Forbidden(policy.SpecPath.Child("region"), fmt.Sprintf(
+					"configuration %q already manages this registry, and ECR has only one replication configuration for each; edit that one, or name another region or role", other.Name)))
+			}
+		}
+	}
+	if len(errs) > 0 {
+		return merge.Decision{Reason: v1alpha1.ReasonInvalid, Errors: errs}, nil
+	}
+	// This merges by itself, so a large change to the grants holds up no team's request.
+	in := q.view.Snapshot(config.Name)
+	if err := in.Observe(); err != nil {
+		return merge.Decision{}, err
+	}
+	if in.Now = time.Now(); in.Source == (route.Destination{}) || in.Source != source {
+		return merge.AdmitUnread(config, source), nil
+	}
+	state, err := merge.Merge(in)
+	if err != nil {
+		return merge.Decision{}, err
+	}
+	return state.AdmitConfiguration(config, policy.New(&config.Spec, in.Policy.Tree()))
+}
