@@ -6,9 +6,8 @@ import "cmp"
 //
 // +kubebuilder:validation:Type=""
 // +kubebuilder:validation:XIntOrString
-// +kubebuilder:validation:MaxLength=64
-// +kubebuilder:validation:XValidation:rule="type(self) == string",message="an account id is text, and YAML changes numbers that start with 0: quote it, as in \"001122334455\""
-// +kubebuilder:validation:XValidation:rule="type(self) != string || self.matches('^[0-9]{12}$')",message="an account id has exactly 12 digits"
+// +kubebuilder:validation:Pattern=`^[0-9]{12}$`
+// +kubebuilder:validation:XValidation:rule="type(self) in [string]",message="an account id is text, and YAML changes numbers that start with 0: quote it, as in \"001122334455\""
 type AccountID string
 
 // Account names an AWS account under either spelling.

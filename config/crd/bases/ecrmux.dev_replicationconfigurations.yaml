@@ -130,25 +130,21 @@ spec:
                           registryID:
                             description: The account's id. The default is the source
                               account.
-                            maxLength: 64
+                            pattern: ^[0-9]{12}$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: 'an account id is text, and YAML changes numbers
                                 that start with 0: quote it, as in "001122334455"'
-                              rule: type(self) == string
-                            - message: an account id has exactly 12 digits
-                              rule: type(self) != string || self.matches('^[0-9]{12}$')
+                              rule: type(self) in [string]
                           registryId:
                             description: AWS's spelling of registryID, accepted in
                               its place.
-                            maxLength: 64
+                            pattern: ^[0-9]{12}$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: 'an account id is text, and YAML changes numbers
                                 that start with 0: quote it, as in "001122334455"'
-                              rule: type(self) == string
-                            - message: an account id has exactly 12 digits
-                              rule: type(self) != string || self.matches('^[0-9]{12}$')
+                              rule: type(self) in [string]
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       maxItems: 50
@@ -289,24 +285,20 @@ spec:
                 type: string
               registryID:
                 description: The account's id. The default is the source account.
-                maxLength: 64
+                pattern: ^[0-9]{12}$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: 'an account id is text, and YAML changes numbers that start
                     with 0: quote it, as in "001122334455"'
-                  rule: type(self) == string
-                - message: an account id has exactly 12 digits
-                  rule: type(self) != string || self.matches('^[0-9]{12}$')
+                  rule: type(self) in [string]
               registryId:
                 description: AWS's spelling of registryID, accepted in its place.
-                maxLength: 64
+                pattern: ^[0-9]{12}$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: 'an account id is text, and YAML changes numbers that start
                     with 0: quote it, as in "001122334455"'
-                  rule: type(self) == string
-                - message: an account id has exactly 12 digits
-                  rule: type(self) != string || self.matches('^[0-9]{12}$')
+                  rule: type(self) in [string]
               replicationConfiguration:
                 description: The admin's own rules, in ECR's shape.
                 properties:
@@ -335,25 +327,21 @@ spec:
                               registryID:
                                 description: The account's id. The default is the
                                   source account.
-                                maxLength: 64
+                                pattern: ^[0-9]{12}$
                                 x-kubernetes-int-or-string: true
                                 x-kubernetes-validations:
                                 - message: 'an account id is text, and YAML changes
                                     numbers that start with 0: quote it, as in "001122334455"'
-                                  rule: type(self) == string
-                                - message: an account id has exactly 12 digits
-                                  rule: type(self) != string || self.matches('^[0-9]{12}$')
+                                  rule: type(self) in [string]
                               registryId:
                                 description: AWS's spelling of registryID, accepted
                                   in its place.
-                                maxLength: 64
+                                pattern: ^[0-9]{12}$
                                 x-kubernetes-int-or-string: true
                                 x-kubernetes-validations:
                                 - message: 'an account id is text, and YAML changes
                                     numbers that start with 0: quote it, as in "001122334455"'
-                                  rule: type(self) == string
-                                - message: an account id has exactly 12 digits
-                                  rule: type(self) != string || self.matches('^[0-9]{12}$')
+                                  rule: type(self) in [string]
                             required:
                             - region
                             type: object

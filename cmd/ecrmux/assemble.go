@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/controllers"
+	"github.com/ecrmux/ecrmux/internal/admission"
+	"github.com/ecrmux/ecrmux/internal/certs"
+	"github.com/ecrmux/ecrmux/internal/metrics"
+	"github.com/ecrmux/ecrmux/internal/registry"
+	"github.com/ecrmux/ecrmux/internal/view"
+	"github.com/ecrmux/ecrmux/webhooks"
+)
+
+// Leader election, and the checks on who reads metrics:
+//
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=ecrmux-system,resources=leases,verbs=get;create;update
+// +kubebuilder:rbac:groups="",namespace=ecrmux-system,resources=events,verbs=create;patch
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
+
+// leaseRetry is short, so that a standby takes over a released lease within two seconds.
+const leaseRetry = 750 * time.Millisecond
+
+// process is the parts of a replica that run side by side.
+type process struct {
+	manager  manager.Manager
+	webhooks webhook.Server
+	queue    *admission.Queue
+	view     *view.View
+}
+
+func assemble(ctx context.Context, o *options, audit *slog.Logger) (*process, error) {
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	mgr, err := newManager(o, scheme)
+	if err != nil {
+		return nil, err
+	}
+	direct, err := client.NewWithWatch(mgr.GetConfig(), client.Options{Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()})
+	if err != nil {
+		return nil, err
+	}
+	registries, err := registry.LoadFactory(ctx, metrics.AWSCall)
+	if err != nil {
+		return nil, err
+	}
+	p := &process{manager: mgr, view: view.New(direct)}
+	p.queue = admission.NewQueue(p.view, direct, o.namespace)
+	if p.webhooks, err = newWebhookServer(mgr, o); err != nil {
+		return nil, err
+	}
+	webhooks.Register(p.webhooks, scheme, webhooks.Options{Queue: p.queue, Audit: audit, DefaultRegion: registries.DefaultRegion()})
+
+	shared := &controllers.Shared{Client: direct, View: p.view, Events: mgr.GetEventRecorder("ecrmux"), WatchFilter: o.watchFilter}
+	copier := &controllers.Copier{Shared: shared}
+	return p, errors.Join(
+		(&controllers.Merger{Shared: shared, Registries: registries, Audit: audit, Resync: o.resync}).SetupWithManager(mgr),
+		(&controllers.RuleStatus{Shared: shared, Copier: copier}).SetupWithManager(mgr),
+		(&controllers.Expiry{Shared: shared}).SetupWithManager(mgr),
+		copier.SetupWithManager(mgr),
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("caches", p.view.Ready),
+		mgr.AddReadyzCheck("webhooks", p.webhooks.StartedChecker()),
+		mgr.AddReadyzCheck("running", func(*http.Request) error { return ctx.Err() }),
+	)
+}
+
+func newManager(o *options, scheme *runtime.Scheme) (manager.Manager, error) {
+	cfg, err := config.GetConfig()
+	if err != nil {
+		return nil, err
+	}
+	// Controllers with different watch filters lead side by side.
+	lease := "ecrmux"
+	if o.watchFilter != "" {
+		lease = fmt.Sprintf("ecrmux-%.6x", sha256.Sum256([]byte(o.watchFilter)))
+	}
+	return manager.New(cfg, manager.Options{
+		Scheme:                 scheme,
+		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress, SecureServing: true, FilterProvider: filters.WithAuthenticationAndAuthorization},
+		HealthProbeBindAddress: o.probeAddress,
+		PprofBindAddress:       o.pprofAddress,
+
+		LeaderElection:                o.leaderElect,
+		LeaderElectionID:              lease,
+		LeaderElectionNamespace:       o.namespace,
+		LeaderElectionReleaseOnCancel: true,
+		RetryPeriod:                   new(leaseRetry),
+	})
+}
+
+// newWebhookServer makes a server that the manager does not own, so that it can outlive the lease.
+func newWebhookServer(mgr manager.Manager, o *options) (webhook.Server, error) {
+	options := webhook.Options{Host: o.webhookHost, Port: o.webhookPort, CertDir: o.webhookCertDir}
+	if o.webhookCertDir == "" {
+		getCertificate, ready, err := certs.Manage(mgr, o.namespace)
+		if err != nil {
+			return nil, err
+		}
+		options.TLSOpts = append(options.TLSOpts, func(c *tls.Config) { c.GetCertificate = getCertificate })
+		if err := mgr.AddReadyzCheck("certificate", ready); err != nil {
+			return nil, err
+		}
+	}
+	return webhook.NewServer(options), nil
+}

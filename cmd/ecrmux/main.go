@@ -1,0 +1,65 @@
+// Command ecrmux is the controller and its webhooks.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/go-logr/logr"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"github.com/ecrmux/ecrmux/internal/version"
+)
+
+func main() {
+	o, err := parseFlags()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "ecrmux:", err)
+		os.Exit(2)
+	}
+	if o.version {
+		fmt.Println("ecrmux", version.String())
+		return
+	}
+	logger := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: o.logLevel}))
+	log.SetLogger(logr.FromSlogHandler(logger.Handler()))
+	klog.SetSlogLogger(logger)
+	logger.Info("Starting ecrmux", "version", version.String())
+	if err := run(signals.SetupSignalHandler(), o, slog.New(slog.NewJSONHandler(os.Stderr, nil))); err != nil {
+		logger.Error("ecrmux failed", "error", err)
+		os.Exit(1)
+	}
+}
+
+// run stops in three steps, so that the lease passes on at once and no admission
+// request is dropped: the controllers; after the delay, the webhook server; and
+// when that has drained, what it answers from.
+func run(signalled context.Context, o *options, audit *slog.Logger) error {
+	p, err := assemble(signalled, o, audit)
+	if err != nil {
+		return err
+	}
+	group, failed := errgroup.WithContext(context.Background())
+	leading, stopLeading := context.WithCancel(failed)
+	serving, stopServing := context.WithCancel(failed)
+	judging, stopJudging := context.WithCancel(failed)
+	defer stopServing()
+	context.AfterFunc(signalled, func() {
+		stopLeading()
+		time.AfterFunc(o.shutdownDelay, stopServing)
+	})
+	group.Go(func() error { return p.manager.Start(leading) })
+	group.Go(func() error {
+		defer stopJudging()
+		return p.webhooks.Start(serving)
+	})
+	group.Go(func() error { return p.queue.Start(judging) })
+	group.Go(func() error { return p.view.Start(judging) })
+	return group.Wait()
+}

@@ -1,0 +1,99 @@
+package controllers
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/revision"
+	"github.com/ecrmux/ecrmux/internal/route"
+)
+
+// +kubebuilder:rbac:groups=ecrmux.dev,resources=replicationconfigurationrevisions,verbs=create;update;delete
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=replicationrules.ecrmux.dev,verbs=get
+
+var crdKind = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
+
+// cluster is rollout.Cluster on a real API server.
+type cluster struct {
+	*Shared
+	locksMu sync.Mutex
+	locks   map[route.Destination]*sync.Mutex
+}
+
+func (c *cluster) Snapshot(configuration string) merge.Input { return c.View.Snapshot(configuration) }
+
+func (c *cluster) History(registry route.Destination) revision.History {
+	return c.View.History(registry)
+}
+
+func (c *cluster) CatchUp(ctx context.Context) error { return c.View.CatchUp(ctx) }
+
+func (c *cluster) Claim(config *v1alpha1.ReplicationConfiguration, registry route.Destination) (string, func()) {
+	c.locksMu.Lock()
+	if c.locks == nil {
+		c.locks = map[route.Destination]*sync.Mutex{}
+	}
+	if c.locks[registry] == nil {
+		c.locks[registry] = &sync.Mutex{}
+	}
+	lock := c.locks[registry]
+	c.locksMu.Unlock()
+	lock.Lock()
+	return merge.Rival(config, registry, c.View.Configurations(), c.History(registry)), lock.Unlock
+}
+
+// metadata reads a cluster-scoped object's metadata. It returns nil if there is none.
+func (c *cluster) metadata(ctx context.Context, kind schema.GroupVersionKind, name string) (*metav1.PartialObjectMetadata, error) {
+	object := &metav1.PartialObjectMetadata{}
+	object.SetGroupVersionKind(kind)
+	if err := c.Client.Get(ctx, client.ObjectKey{Name: name}, object); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return object, nil
+}
+
+func (c *cluster) RuleCRD(ctx context.Context) (merge.CRD, error) {
+	crd, err := c.metadata(ctx, crdKind, v1alpha1.RuleCRD)
+	if crd == nil {
+		return merge.CRD{Leaving: true}, err
+	}
+	return merge.CRD{UID: crd.UID, Created: crd.CreationTimestamp.Time, Leaving: crd.DeletionTimestamp != nil}, nil
+}
+
+func (c *cluster) Current(ctx context.Context, config *v1alpha1.ReplicationConfiguration) (bool, error) {
+	stored, err := c.metadata(ctx, v1alpha1.GroupVersion.WithKind("ReplicationConfiguration"), config.Name)
+	return stored != nil && stored.UID == config.UID && stored.Generation == config.Generation &&
+		merge.Paused(stored.Annotations) == merge.Paused(config.Annotations), err
+}
+
+func (c *cluster) Save(ctx context.Context, object *v1alpha1.ReplicationConfigurationRevision) (*revision.Revision, error) {
+	var err error
+	if object.ResourceVersion == "" {
+		err = c.Client.Create(ctx, object)
+	} else {
+		err = c.Client.Update(ctx, object)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("storing revision %s: %w", object.Name, err)
+	}
+	saved := revision.New(object.DeepCopy())
+	c.View.Wrote(object)
+	return saved, nil
+}
+
+func (c *cluster) Delete(ctx context.Context, r *revision.Revision) error {
+	err := c.Client.Delete(ctx, r.DeepCopy(), client.Preconditions{ResourceVersion: &r.ResourceVersion})
+	if err != nil && !apierrors.IsNotFound(err) {
+		return fmt.Errorf("pruning revision %s: %w", r.Name, err)
+	}
+	c.View.Deleted(r)
+	return nil
+}

@@ -1,0 +1,177 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/propagate"
+	"github.com/ecrmux/ecrmux/internal/tree"
+	"github.com/ecrmux/ecrmux/internal/view"
+)
+
+// +kubebuilder:rbac:groups=ecrmux.dev,resources=replicationrules,verbs=create;update;delete
+
+const copierWorkers = 32
+
+// Copier keeps the copies of propagated rules, and reports broken links between namespaces.
+type Copier struct {
+	*Shared
+
+	stateMu sync.Mutex
+	queue   workqueue.TypedRateLimitingInterface[copyKey]
+	// failures is why copies could not be written, and problems what was last reported of each namespace.
+	failures map[copyKey]string
+	problems map[string]string
+	failed   func(name string)
+}
+
+// copyKey is one name in one namespace or, with below, in all of its descendants.
+// With no name it is every name, in the namespace and below it.
+type copyKey struct {
+	Namespace, Name string
+	Below           bool
+}
+
+// SetupWithManager adds the controller to mgr.
+func (c *Copier) SetupWithManager(mgr manager.Manager) error {
+	c.failures, c.problems = map[copyKey]string{}, map[string]string{}
+	return addLoop(mgr, c.Shared, loop[copyKey]{name: "copier", workers: copierWorkers, listen: c.listen, reconcile: c.reconcile})
+}
+
+func (c *Copier) listen(queue workqueue.TypedRateLimitingInterface[copyKey]) {
+	c.stateMu.Lock()
+	c.queue = queue
+	c.stateMu.Unlock()
+	c.View.Listen(view.Listener{
+		Namespace: func(before, after *tree.Namespace) { queue.Add(copyKey{Namespace: cmp.Or(after, before).Name}) },
+		Configuration: func(before, after *v1alpha1.ReplicationConfiguration) {
+			if !c.handles(before) && c.handles(after) {
+				queue.Add(copyKey{})
+			}
+		},
+		Rule: func(before, after *merge.Rule) {
+			if before != nil && after != nil && before.UID == after.UID && before.Generation == after.Generation &&
+				maps.Equal(before.Labels, after.Labels) && maps.Equal(before.Annotations, after.Annotations) {
+				return
+			}
+			r := cmp.Or(after, before)
+			queue.Add(copyKey{Namespace: r.Namespace, Name: r.Name})
+			if propagate.IsSource(before) || propagate.IsSource(after) {
+				queue.Add(copyKey{Namespace: r.Namespace, Name: r.Name, Below: true})
+			}
+		},
+	})
+}
+
+func (c *Copier) reconcile(ctx context.Context, key copyKey) (time.Duration, error) {
+	world := c.View.World()
+	switch {
+	case key.Namespace == "":
+		for _, n := range world.Tree.All() {
+			c.revisit(world.Tree, n.Name)
+		}
+	case key.Name == "":
+		for _, namespace := range append(world.Tree.Descendants(key.Namespace), key.Namespace) {
+			c.revisit(world.Tree, namespace)
+		}
+	case key.Below:
+		for _, namespace := range world.Tree.Descendants(key.Namespace) {
+			c.queue.Add(copyKey{Namespace: namespace, Name: key.Name})
+		}
+	default:
+		verb, object := world.Decide(key.Namespace, key.Name)
+		err := c.write(ctx, verb, object)
+		c.noteFailure(key, err)
+		return 0, err
+	}
+	return 0, nil
+}
+
+// revisit enqueues every copy that a namespace has or should have, and reports a broken link once.
+func (c *Copier) revisit(t *tree.Tree, namespace string) {
+	for _, from := range append(t.Ancestors(namespace), namespace) {
+		for _, r := range c.View.RulesIn(from) {
+			if from == namespace && merge.Shadow(r.ReplicationRule) || from != namespace && propagate.IsSource(r) {
+				c.queue.Add(copyKey{Namespace: namespace, Name: r.Name})
+			}
+		}
+	}
+	problem := t.Problem(namespace)
+	c.stateMu.Lock()
+	defer c.stateMu.Unlock()
+	if n, _ := t.Get(namespace); problem == "" {
+		delete(c.problems, namespace)
+	} else if c.problems[namespace] != problem {
+		c.problems[namespace] = problem
+		c.event(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace, UID: n.UID}}, corev1.EventTypeWarning, "BrokenLink", "Propagate", problem)
+	}
+}
+
+func (c *Copier) write(ctx context.Context, verb propagate.Verb, object *v1alpha1.ReplicationRule) error {
+	if verb == propagate.Leave || !c.handles(c.View.Configuration(object.Configuration())) {
+		return nil
+	}
+	var err error
+	switch verb {
+	case propagate.Create:
+		err = c.Client.Create(ctx, object)
+	case propagate.Update:
+		err = c.Client.Update(ctx, object)
+	default:
+		return client.IgnoreNotFound(c.Client.Delete(ctx, object.DeepCopy(), client.Preconditions{ResourceVersion: &object.ResourceVersion}))
+	}
+	if err == nil {
+		c.View.Wrote(object)
+	}
+	// In these cases the watch is about to bring the news.
+	if apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		return nil
+	}
+	return err
+}
+
+func (c *Copier) noteFailure(key copyKey, err error) {
+	c.stateMu.Lock()
+	defer c.stateMu.Unlock()
+	before := c.failures[key]
+	if delete(c.failures, key); err != nil && !apierrors.IsConflict(err) {
+		c.failures[key] = fmt.Sprintf("the copy cannot be written: %.400s", err)
+	}
+	if c.failed != nil && before != c.failures[key] {
+		c.failed(key.Name)
+	}
+}
+
+// failure returns why a copy could not be written, or "".
+func (c *Copier) failure(namespace, name string) string {
+	c.stateMu.Lock()
+	defer c.stateMu.Unlock()
+	return c.failures[copyKey{Namespace: namespace, Name: name}]
+}
+
+// onFailure sets the function to call when a copy starts or stops failing.
+func (c *Copier) onFailure(f func(name string)) {
+	c.stateMu.Lock()
+	defer c.stateMu.Unlock()
+	c.failed = f
+}
+
+// busy reports whether a fan-out is under way.
+func (c *Copier) busy() bool {
+	c.stateMu.Lock()
+	defer c.stateMu.Unlock()
+	return c.queue != nil && c.queue.Len() > copierWorkers
+}

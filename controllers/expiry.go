@@ -1,0 +1,63 @@
+package controllers
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/policy"
+	"github.com/ecrmux/ecrmux/internal/view"
+)
+
+// +kubebuilder:rbac:groups=ecrmux.dev,resources=replicationrules,verbs=patch;delete
+
+// Expiry stamps the start of each ttl, and deletes the expired rules that ask for
+// it. The merger withdraws expired routes by itself.
+type Expiry struct {
+	*Shared
+}
+
+// SetupWithManager adds the controller to mgr.
+func (c *Expiry) SetupWithManager(mgr manager.Manager) error {
+	return addLoop(mgr, c.Shared, loop[types.NamespacedName]{name: "expiry", workers: 4, listen: c.listen, reconcile: c.reconcile})
+}
+
+func (c *Expiry) listen(queue workqueue.TypedRateLimitingInterface[types.NamespacedName]) {
+	c.View.Listen(view.Listener{Rule: func(_, after *merge.Rule) {
+		if after != nil && !after.Expires.IsZero() {
+			queue.Add(client.ObjectKeyFromObject(after))
+		}
+	}})
+}
+
+func (c *Expiry) reconcile(ctx context.Context, key types.NamespacedName) (time.Duration, error) {
+	r := c.View.Rule(key.Namespace, key.Name)
+	if r == nil || r.Expires.IsZero() || merge.Shadow(r.ReplicationRule) || !c.handles(c.View.Configuration(r.Configuration())) {
+		return 0, nil
+	}
+	if start, stamped := policy.TTLStart(r.ReplicationRule); r.Spec.TTL != "" && !stamped {
+		edited := r.DeepCopy()
+		metav1.SetMetaDataAnnotation(&edited.ObjectMeta, v1alpha1.AnnotationTTLStart, start.UTC().Format(time.RFC3339))
+		// The view drops some annotations, so only a patch of this one is safe.
+		return 0, client.IgnoreNotFound(c.Client.Patch(ctx, edited, client.MergeFromWithOptions(r.ReplicationRule, client.MergeFromWithOptimisticLock{})))
+	}
+	if !r.Spec.DeleteWhenExpired {
+		return 0, nil
+	}
+	if left := time.Until(r.Expires); left > 0 {
+		return left, nil
+	}
+	err := c.Client.Delete(ctx, r.DeepCopy(), client.Preconditions{ResourceVersion: &r.ResourceVersion})
+	if err == nil {
+		c.event(r.ReplicationRule, corev1.EventTypeNormal, v1alpha1.ReasonExpired, "Delete", "the rule expired and has been deleted, as deleteWhenExpired asks")
+	}
+	return 0, client.IgnoreNotFound(err)
+}

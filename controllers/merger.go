@@ -1,0 +1,197 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/metrics"
+	"github.com/ecrmux/ecrmux/internal/registry"
+	"github.com/ecrmux/ecrmux/internal/report"
+	"github.com/ecrmux/ecrmux/internal/revision"
+	"github.com/ecrmux/ecrmux/internal/rollout"
+	"github.com/ecrmux/ecrmux/internal/route"
+)
+
+// +kubebuilder:rbac:groups=ecrmux.dev,resources=replicationconfigurations,verbs=patch
+// +kubebuilder:rbac:groups=ecrmux.dev,resources=replicationconfigurations/status,verbs=update
+
+// mergerWorkers is how many registries can hang before one more has to wait.
+const mergerWorkers = 64
+
+// Merger runs a pass over a configuration whenever anything that it depends on changes.
+type Merger struct {
+	*Shared
+	Registries *registry.Factory
+	Audit      *slog.Logger
+	Resync     time.Duration
+
+	cluster   *cluster
+	pacer     rollout.Pacer
+	enginesMu sync.Mutex
+	engines   map[string]engine
+}
+
+// engine is a rollout engine with the configuration that it is for.
+type engine struct {
+	uid types.UID
+	*rollout.Engine
+}
+
+// SetupWithManager adds the merger to mgr.
+func (m *Merger) SetupWithManager(mgr manager.Manager) error {
+	m.cluster, m.engines = &cluster{Shared: m.Shared}, map[string]engine{}
+	return addLoop(mgr, m.Shared, loop[string]{name: "merger", workers: mergerWorkers, listen: m.listen, reconcile: m.reconcile})
+}
+
+// RegistryOf returns the client for a configuration's registry.
+func RegistryOf(factory *registry.Factory, config *v1alpha1.ReplicationConfiguration) *registry.Client {
+	return factory.Client(registry.Options{Region: merge.Region(config, factory.DefaultRegion()), RoleARN: config.Spec.RoleARN, ExternalID: config.Spec.ExternalID})
+}
+
+func (m *Merger) reconcile(ctx context.Context, name string) (time.Duration, error) {
+	if wait := m.pacer.Begin(name, time.Now()); wait > 0 {
+		return wait, nil
+	}
+	defer func() { m.pacer.End(name, time.Now()) }()
+	in := m.View.Snapshot(name)
+	if !m.handles(in.Config) {
+		m.forget(name, nil)
+		return 0, nil
+	}
+	if in.Config != nil {
+		if changed, err := m.setFinalizer(ctx, in.Config, in.Config.Spec.DeletionPolicy == v1alpha1.DeletionDelete); changed || err != nil {
+			return time.Millisecond, err
+		}
+	}
+	if in.Config == nil || in.Config.DeletionTimestamp != nil && !controllerutil.ContainsFinalizer(in.Config, v1alpha1.Finalizer) {
+		m.forget(name, report.NotFound(name, in.Rules))
+		return 0, nil
+	}
+
+	out, err := m.engine(in.Config).Run(ctx, in, RegistryOf(m.Registries, in.Config), merge.Region(in.Config, m.Registries.DefaultRegion()))
+	switch {
+	case errors.Is(err, rollout.ErrStale) || apierrors.IsConflict(err):
+		return conflictRetry, nil
+	case err != nil:
+		stuck := rollout.Obstacle{Reason: v1alpha1.ReasonPending, Message: fmt.Sprintf("%.2000s", err)}
+		return 0, errors.Join(err, m.publish(ctx, &rollout.Outcome{Config: out.Config, Rules: out.Rules, Obstacle: stuck}))
+	case in.Config.DeletionTimestamp != nil && vacated(out):
+		_, err := m.setFinalizer(ctx, in.Config, false)
+		return 0, err
+	}
+	if since, waited := m.pacer.Served(name, out.Obstacle.Reason == v1alpha1.ReasonAWSError); waited && !out.Written.IsZero() && !out.Repaired {
+		metrics.Change(name, out.Written.Sub(since))
+	}
+	if out.RetryAfter == m.Resync { // spread registries out, but never past the period
+		out.RetryAfter -= rand.N(m.Resync/10 + 1) //nolint:gosec // jitter
+	}
+	return out.RetryAfter, m.publish(ctx, out)
+}
+
+// vacated reports whether nothing of a configuration's is left in ECR: its routes
+// are removed, or it never got as far as a registry of its own.
+func vacated(out *rollout.Outcome) bool {
+	return out.Obstacle == rollout.Obstacle{} || out.State == nil && merge.Registry(out.Config) == route.Destination{} ||
+		out.Obstacle.Reason == v1alpha1.ReasonInvalid
+}
+
+func (m *Merger) engine(config *v1alpha1.ReplicationConfiguration) *rollout.Engine {
+	m.enginesMu.Lock()
+	defer m.enginesMu.Unlock()
+	if m.engines[config.Name].uid != config.UID {
+		m.engines[config.Name] = engine{config.UID, &rollout.Engine{Cluster: m.cluster, Audit: m.Audit, Now: time.Now, Resync: m.Resync}}
+	}
+	return m.engines[config.Name].Engine
+}
+
+// forget drops all that is kept for a configuration, and leaves reports in its place.
+func (m *Merger) forget(name string, reports report.Rules) {
+	m.enginesMu.Lock()
+	delete(m.engines, name)
+	m.enginesMu.Unlock()
+	m.pacer.Forget(name)
+	metrics.Forget(name)
+	m.board.Post(name, reports)
+}
+
+func (m *Merger) setFinalizer(ctx context.Context, config *v1alpha1.ReplicationConfiguration, want bool) (changed bool, err error) {
+	if controllerutil.ContainsFinalizer(config, v1alpha1.Finalizer) == want || want && config.DeletionTimestamp != nil {
+		return false, nil
+	}
+	edited := config.DeepCopy()
+	if want {
+		controllerutil.AddFinalizer(edited, v1alpha1.Finalizer)
+	} else {
+		controllerutil.RemoveFinalizer(edited, v1alpha1.Finalizer)
+	}
+	if err := m.Client.Patch(ctx, edited, client.MergeFromWithOptions(config, client.MergeFromWithOptimisticLock{})); err != nil {
+		return false, client.IgnoreNotFound(err)
+	}
+	if edited.DeletionTimestamp == nil {
+		m.View.Wrote(edited)
+	}
+	return true, nil
+}
+
+// publish writes the configuration's status, and then posts its rules' reports.
+func (m *Merger) publish(ctx context.Context, out *rollout.Outcome) error {
+	status := report.Configuration(out, time.Now())
+	metrics.Pass(out, &status)
+	m.announce(out, &status)
+	var statusErr error
+	if !equality.Semantic.DeepEqual(&status, &out.Config.Status) {
+		edited := *out.Config
+		edited.Status = status
+		written := edited.DeepCopy()
+		if statusErr = m.Client.Status().Update(ctx, written); statusErr == nil {
+			m.View.Wrote(written)
+		}
+	}
+	if out.Config.DeletionTimestamp == nil {
+		reports, err := report.ForRules(out)
+		if err != nil {
+			return err
+		}
+		m.board.Post(out.Config.Name, reports)
+	}
+	return client.IgnoreNotFound(statusErr)
+}
+
+// announce records an event for each thing that changed, and none for a quiet pass.
+func (m *Merger) announce(out *rollout.Outcome, status *v1alpha1.ReplicationConfigurationStatus) {
+	if len(out.Applied) > 0 {
+		sum := revision.Summarize(out.Applied, out.Source)
+		m.event(out.Config, corev1.EventTypeNormal, v1alpha1.ReasonProgrammed, "Write",
+			fmt.Sprintf("revision %s: %d routes added, %d withdrawn", status.ActiveRevision, sum.Added, sum.Withdrawn))
+	}
+	if out.Repaired {
+		m.event(out.Config, corev1.EventTypeWarning, "DriftRepaired", "Write", "the registry was changed by another writer, and has been set back to revision "+status.ActiveRevision)
+	}
+	if status.Hold != nil && out.Config.Status.Hold == nil {
+		m.event(out.Config, corev1.EventTypeWarning, "Held", "Merge",
+			fmt.Sprintf("%d routes are kept although their rules are absent; restore the rules, or run kubectl ecrmux resume", status.Hold.Count))
+	}
+	for _, c := range status.Conditions {
+		bad := (c.Status == metav1.ConditionTrue) == (c.Type == v1alpha1.ConditionContended)
+		if before := meta.FindStatusCondition(out.Config.Status.Conditions, c.Type); bad && (before == nil || before.Message != c.Message) {
+			m.event(out.Config, corev1.EventTypeWarning, c.Reason, "Merge", c.Message)
+		}
+	}
+}

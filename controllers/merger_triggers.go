@@ -1,0 +1,74 @@
+package controllers
+
+import (
+	"cmp"
+	"maps"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/revision"
+	"github.com/ecrmux/ecrmux/internal/tree"
+	"github.com/ecrmux/ecrmux/internal/view"
+)
+
+// listen enqueues a configuration for each change that can alter its verdicts,
+// and for none of the merger's own writes.
+func (m *Merger) listen(queue workqueue.TypedRateLimitingInterface[string]) {
+	// The view's lock guards this, as listeners run under it.
+	configs := map[string]*v1alpha1.ReplicationConfiguration{}
+	changed := func(name string) {
+		m.pacer.Changed(name, time.Now())
+		queue.Add(name)
+	}
+	all := func() {
+		for name := range configs {
+			changed(name)
+		}
+	}
+	m.View.Listen(view.Listener{
+		// A namespace can matter to any configuration: to its tree, its grants or a rule that waits for it.
+		Namespace: func(_, _ *tree.Namespace) { all() },
+		Rule: func(before, after *merge.Rule) {
+			switch r := cmp.Or(after, before); {
+			case merge.Matters(before, after):
+				changed(r.Configuration())
+			case configs[r.Configuration()] == nil && (before == nil || after != nil && before.Generation != after.Generation):
+				changed(r.Configuration()) // a copy has no verdict to show but its own ConfigurationNotFound
+			}
+			if before != nil && after != nil && before.Configuration() != after.Configuration() {
+				changed(before.Configuration())
+			}
+		},
+		Configuration: func(before, after *v1alpha1.ReplicationConfiguration) {
+			if after == nil {
+				all() // one of the others may have been waiting for this registry
+				delete(configs, before.Name)
+				return
+			}
+			if configs[after.Name] = after; before == nil || !sameIntent(before, after) || after.Status.ObservedGeneration != before.Status.ObservedGeneration && after.Status.ObservedGeneration != after.Generation {
+				changed(after.Name)
+			}
+		},
+		Revision: func(before, after *revision.Revision) {
+			r := cmp.Or(after, before)
+			for name, config := range configs {
+				if revision.Key(merge.Registry(config)) != r.Labels[v1alpha1.LabelRegistry] {
+					continue
+				}
+				restored := before == nil && (r.Spec.ConfigurationUID != config.UID || r.Applied())
+				if restored || after == nil && r.Applied() || (before == nil || after == nil) && r.Name == config.Spec.Rollout.Revision {
+					changed(name)
+				}
+			}
+		},
+	})
+}
+
+// sameIntent reports whether two versions of a configuration differ at most in status.
+func sameIntent(a, b *v1alpha1.ReplicationConfiguration) bool {
+	return a.UID == b.UID && a.Generation == b.Generation && a.DeletionTimestamp.Equal(b.DeletionTimestamp) &&
+		maps.Equal(a.Annotations, b.Annotations) && maps.Equal(a.Labels, b.Labels) && len(a.Finalizers) == len(b.Finalizers)
+}

@@ -1,0 +1,150 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/propagate"
+	"github.com/ecrmux/ecrmux/internal/report"
+	"github.com/ecrmux/ecrmux/internal/revision"
+	"github.com/ecrmux/ecrmux/internal/tree"
+	"github.com/ecrmux/ecrmux/internal/view"
+)
+
+// +kubebuilder:rbac:groups=ecrmux.dev,resources=replicationrules/status,verbs=update
+
+// recountAfter gathers changes to copies into one write of their source's status.
+const recountAfter = 250 * time.Millisecond
+
+// RuleStatus is the only writer of rules' status.
+//
+// A key with no namespace stands for the sources of that name, and one with no
+// name either for all sources.
+type RuleStatus struct {
+	*Shared
+	Copier *Copier
+
+	queue     workqueue.TypedRateLimitingInterface[types.NamespacedName]
+	sourcesMu sync.Mutex
+	sources   map[types.NamespacedName]bool
+}
+
+// SetupWithManager adds the controller to mgr.
+func (c *RuleStatus) SetupWithManager(mgr manager.Manager) error {
+	c.sources = map[types.NamespacedName]bool{}
+	return addLoop(mgr, c.Shared, loop[types.NamespacedName]{name: "rule-status", workers: 16, listen: c.listen, reconcile: c.reconcile})
+}
+
+func (c *RuleStatus) listen(queue workqueue.TypedRateLimitingInterface[types.NamespacedName]) {
+	c.queue = queue
+	recount := func(name string) { queue.AddAfter(types.NamespacedName{Name: name}, recountAfter) }
+	c.Copier.onFailure(recount)
+	c.board.OnChange(func(o revision.Owner) {
+		queue.Add(types.NamespacedName{Namespace: o.Namespace, Name: o.Name})
+		recount(o.Name)
+	})
+	c.View.Listen(view.Listener{
+		Namespace: func(_, _ *tree.Namespace) { recount("") },
+		Rule: func(before, after *merge.Rule) {
+			key := client.ObjectKeyFromObject(cmp.Or(after, before))
+			c.sourcesMu.Lock()
+			if delete(c.sources, key); propagate.IsSource(after) {
+				c.sources[key] = true
+			}
+			c.sourcesMu.Unlock()
+			queue.Add(key)
+			if before == nil || after == nil || before.Generation != after.Generation || !maps.Equal(before.Labels, after.Labels) || !maps.Equal(before.Annotations, after.Annotations) {
+				recount(key.Name)
+			}
+		},
+	})
+}
+
+func (c *RuleStatus) reconcile(ctx context.Context, key types.NamespacedName) (time.Duration, error) {
+	if key.Namespace == "" {
+		c.sourcesMu.Lock()
+		defer c.sourcesMu.Unlock()
+		for source := range c.sources {
+			if key.Name == "" || key.Name == source.Name {
+				c.queue.Add(source)
+			}
+		}
+		return 0, nil
+	}
+	r := c.View.Rule(key.Namespace, key.Name)
+	if r == nil {
+		return 0, nil
+	}
+	if r.Labels[v1alpha1.LabelPropagatedFrom] != "" && c.Copier.busy() {
+		return recountAfter, nil // a team needs its copy before it needs the copy's status
+	}
+	found := c.reportOn(r)
+	if found == nil {
+		return 0, nil
+	}
+	status := *r.Status.DeepCopy()
+	found.Apply(&status, r.Generation, time.Now())
+	if status.Copies = nil; propagate.IsSource(r) {
+		status.Copies = c.View.World().Count(r, propagate.Findings{Refusal: c.refusal(r), Failure: c.Copier.failure})
+	}
+	if equality.Semantic.DeepEqual(&status, &r.Status) {
+		return 0, nil
+	}
+	edited := r.DeepCopy()
+	edited.Status = status
+	if err := c.Client.Status().Update(ctx, edited); err != nil {
+		return 0, client.IgnoreNotFound(err)
+	}
+	c.announce(r, &status)
+	c.View.Wrote(edited)
+	return 0, nil
+}
+
+// reportOn returns the merger's report on a rule as it is now, or nil if there is none yet.
+func (c *RuleStatus) reportOn(r *merge.Rule) *report.Rule {
+	found, judged := c.board.Get(r.Configuration(), r.Owner()), r
+	if found != nil && found.UID != r.UID && r.Owner().Source != "" {
+		if judged = c.View.Rule(r.Owner().Source, r.Name); judged == nil || !propagate.Follows(r, judged) {
+			return nil
+		}
+	}
+	if found == nil || found.UID != judged.UID || found.Generation != judged.Generation {
+		return nil
+	}
+	return found
+}
+
+func (c *RuleStatus) refusal(source *merge.Rule) func(revision.Owner) string {
+	return func(o revision.Owner) string {
+		if found := c.board.Get(source.Configuration(), o); found != nil && found.Accepted.Status == metav1.ConditionFalse {
+			return found.Accepted.Message
+		}
+		return ""
+	}
+}
+
+// announce records an event when a rule is refused, and when it is accepted again.
+func (c *RuleStatus) announce(r *merge.Rule, status *v1alpha1.ReplicationRuleStatus) {
+	before, after := meta.FindStatusCondition(r.Status.Conditions, v1alpha1.ConditionAccepted), meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionAccepted)
+	switch {
+	case merge.Shadow(r.ReplicationRule) || before != nil && before.Reason == after.Reason: // a copy's source speaks for it
+	case after.Status == metav1.ConditionFalse:
+		c.event(r.ReplicationRule, corev1.EventTypeWarning, after.Reason, "Merge", after.Message)
+	case after.Status == metav1.ConditionTrue && before != nil:
+		c.event(r.ReplicationRule, corev1.EventTypeNormal, after.Reason, "Merge", after.Message)
+	}
+}

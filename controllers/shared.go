@@ -1,0 +1,104 @@
+// Package controllers holds the leader's loops. Each reads the view, asks a
+// package under internal/ what to do, and writes the answer.
+package controllers
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/report"
+	"github.com/ecrmux/ecrmux/internal/view"
+)
+
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// conflictRetry is how soon to try again after losing to another write, which the watch will bring.
+const conflictRetry = 50 * time.Millisecond
+
+// Shared is what every controller works with.
+type Shared struct {
+	// Client is uncached; View is the cache.
+	Client client.Client
+	View   *view.View
+	Events events.EventRecorder
+	// WatchFilter, if set, limits the controllers to configurations with that label, and their rules.
+	WatchFilter string
+
+	board    report.Board
+	mu       sync.Mutex
+	caughtUp bool
+}
+
+// handles reports whether a configuration is this controller's. A missing one is everyone's.
+func (s *Shared) handles(config *v1alpha1.ReplicationConfiguration) bool {
+	return s.WatchFilter == "" || config == nil || config.Labels[v1alpha1.LabelWatchFilter] == s.WatchFilter
+}
+
+// catchUp holds a new leader back until its caches have all that the last one saw.
+func (s *Shared) catchUp(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.caughtUp {
+		return nil
+	}
+	if err := s.View.AwaitSync(ctx); err != nil {
+		return err
+	}
+	err := s.View.CatchUp(ctx)
+	s.caughtUp = err == nil
+	return err
+}
+
+func (s *Shared) event(object client.Object, eventType, reason, action, note string) {
+	s.Events.Eventf(object, nil, eventType, reason, action, "%s", fmt.Sprintf("%.900s", note))
+}
+
+// loop describes one controller.
+type loop[K comparable] struct {
+	name    string
+	workers int
+	// listen is called on becoming leader, to feed the queue.
+	listen func(workqueue.TypedRateLimitingInterface[K])
+	// reconcile returns how soon to run again, or 0 to wait for a change.
+	reconcile func(context.Context, K) (time.Duration, error)
+}
+
+// addLoop runs a controller on synced caches only, and retries lost races silently.
+func addLoop[K comparable](mgr manager.Manager, s *Shared, l loop[K]) error {
+	c, err := controller.NewTyped(l.name, mgr, controller.TypedOptions[K]{
+		MaxConcurrentReconciles: l.workers,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[K](100*time.Millisecond, 30*time.Second),
+		Reconciler: reconcile.TypedFunc[K](func(ctx context.Context, key K) (reconcile.Result, error) {
+			if err := s.catchUp(ctx); err != nil {
+				return reconcile.Result{}, err
+			}
+			switch after, err := l.reconcile(ctx, key); {
+			case apierrors.IsConflict(err):
+				return reconcile.Result{RequeueAfter: conflictRetry}, nil
+			case err != nil && ctx.Err() == nil:
+				return reconcile.Result{}, err
+			default:
+				return reconcile.Result{RequeueAfter: after}, nil
+			}
+		}),
+	})
+	if err != nil {
+		return err
+	}
+	return c.Watch(source.TypedFunc[K](func(_ context.Context, queue workqueue.TypedRateLimitingInterface[K]) error {
+		l.listen(queue)
+		return nil
+	}))
+}
