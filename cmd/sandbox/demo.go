@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/ecrmux/ecrmux/internal/ecrsim"
+	"github.com/ecrmux/ecrmux/internal/sandbox"
+)
+
+func runDemo(ctx context.Context, out io.Writer, s *sandbox.Sandbox) error {
+	d := &stage{ctx: ctx, out: out, sandbox: s}
+	payments, storefront, marketing := d.team("payments"), d.team("storefront"), d.team("marketing")
+
+	d.heading("The registry has one rule from before ecrmux")
+	d.showRegistry()
+
+	d.heading("Two teams each apply a rule, in their own namespace")
+	d.apply(payments, "payments.yaml")
+	d.apply(storefront, "storefront.yaml")
+	d.waitReady("payments", "dr")
+	d.waitReady("storefront", "dr")
+	d.kubectl(s.User, "get", "replicationrules", "--all-namespaces")
+	d.expect("legacy/app", "us-east-2")
+	d.expect("payments/api", "us-west-2")
+	d.expect("shopfront/web", "eu-west-1", "us-west-2")
+	d.showRegistry()
+
+	d.heading("A third team asks for a prefix that overlaps, and is refused")
+	d.applyRefused(marketing, "marketing.yaml", "overlaps")
+	d.expect("shopfront/web", "eu-west-1", "us-west-2")
+
+	d.heading("One team deletes its rule, and only its routes leave")
+	d.kubectl(storefront, "delete", "replicationrule", "dr", "--namespace", "storefront")
+	d.expect("shopfront/web")
+	d.expect("payments/api", "us-west-2")
+	d.expect("legacy/app", "us-east-2")
+	d.showRegistry()
+
+	d.heading("A rule in a template reaches a new namespace")
+	d.apply(d.team("platform"), "template.yaml")
+	d.apply(s.User, "search.yaml")
+	d.waitReady("search", "recovery")
+	d.kubectl(s.User, "get", "replicationrules", "--namespace", "search")
+	d.expect("search/indexer", "us-west-2")
+	d.showRegistry()
+
+	d.heading("The new team pushes an image, and it arrives in the recovery region")
+	d.do(func() error { return pushAndFind(ctx, out, s.AWS, "search/indexer", "v1", "us-west-2") })
+
+	d.do(func() error {
+		_, err := fmt.Fprintln(out, "\nThat is all. `make sandbox` leaves this set-up running, for you to try.")
+		return err
+	})
+	return d.err
+}
+
+func pushAndFind(ctx context.Context, out io.Writer, aws *ecrsim.Server, repository, tag, region string) error {
+	digest, err := aws.Registry(ecrsim.DefaultAccount, ecrsim.DefaultRegion).Push(repository, tag)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Pushed to %s:  %s:%s  %s\n", ecrsim.DefaultRegion, repository, tag, digest)
+	return sandbox.Until(ctx, func() error {
+		for _, image := range aws.Registry(ecrsim.DefaultAccount, region).Images(repository) {
+			if image.Digest == digest {
+				fmt.Fprintf(out, "Found in %s:   %s:%s  %s\n", region, repository, image.Tags[0], image.Digest)
+				return nil
+			}
+		}
+		return fmt.Errorf("%s has not reached %s", repository, region)
+	})
+}
