@@ -19,6 +19,7 @@ func AddToScheme(s *runtime.Scheme) error {
 		&ReplicationRule{}, &ReplicationRuleList{},
 		&ReplicationConfiguration{}, &ReplicationConfigurationList{},
 		&ReplicationConfigurationRevision{}, &ReplicationConfigurationRevisionList{},
+		&ReplicationBackfill{}, &ReplicationBackfillList{},
 	)
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil

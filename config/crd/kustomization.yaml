@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - bases/ecrmux.dev_replicationbackfills.yaml
   - bases/ecrmux.dev_replicationconfigurationrevisions.yaml
   - bases/ecrmux.dev_replicationconfigurations.yaml
   - bases/ecrmux.dev_replicationrules.yaml
