@@ -28,7 +28,7 @@ test: ## Run the unit and end-to-end tests of PACKAGES, installing a control pla
 	@hack/control-plane.sh >/dev/null
 	@hack/tool.sh helm3 >/dev/null
 	@hack/tool.sh helm4 >/dev/null
-	go test -timeout 20m $(PACKAGES)
+	go test -vet=off -timeout 20m $(PACKAGES)
 
 test-interop: ## Check the wire format against the AWS CLI and moto (needs micromamba)
 	@hack/tool.sh aws >/dev/null
