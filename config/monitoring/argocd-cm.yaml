@@ -17,7 +17,10 @@ data:
       return {status = "Progressing", message = "Waiting for ecrmux to see this generation"}
     end
     if current.Ready.status ~= "True" then
-      local expected = {Pending = "Progressing", Paused = "Suspended", AwaitingApproval = "Suspended", Expired = "Suspended"}
+      local expected = {
+        Pending = "Progressing", Queued = "Progressing", Running = "Progressing", Stopping = "Progressing",
+        Paused = "Suspended", AwaitingApproval = "Suspended", Expired = "Suspended", Stopped = "Suspended",
+      }
       return health(expected[current.Ready.reason] or "Degraded", current.Ready)
     end
     if current.Replicating and current.Replicating.status == "False" then

@@ -38,6 +38,11 @@ func TestArgoCDHealth(t *testing.T) {
 		{"paused", notReady(v1alpha1.ReasonPaused), "Suspended", "Paused"},
 		{"awaiting approval", notReady(v1alpha1.ReasonAwaitingApproval), "Suspended", "AwaitingApproval"},
 		{"expired", notReady(v1alpha1.ReasonExpired), "Suspended", "Expired"},
+		{"backfill queued", notReady(v1alpha1.ReasonQueued), "Progressing", "Queued"},
+		{"backfill running", notReady(v1alpha1.ReasonRunning), "Progressing", "Running"},
+		{"backfill stopping", notReady(v1alpha1.ReasonStopping), "Progressing", "Stopping"},
+		{"backfill stopped", notReady(v1alpha1.ReasonStopped), "Suspended", "Stopped"},
+		{"backfill failed", notReady(v1alpha1.ReasonImagesFailed), "Degraded", "ImagesFailed"},
 		{"refused", notReady(v1alpha1.ReasonOverlap), "Degraded", "Overlap: the cause"},
 		{"AWS error", notReady(v1alpha1.ReasonAWSError), "Degraded", "AWSError"},
 		{
