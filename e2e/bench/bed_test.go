@@ -1,0 +1,219 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/ecrsim"
+	"github.com/ecrmux/ecrmux/internal/sandbox"
+	st "github.com/ecrmux/ecrmux/internal/sandbox/sandboxtest"
+)
+
+const (
+	clients = 16
+	// floor is a namespace that meets no webhook, and a configuration that the controller's watch filter leaves out.
+	floor = "floor"
+)
+
+// bed is a sandbox with what the benchmarks share.
+type bed struct {
+	*sandbox.Sandbox
+	b *testing.B
+}
+
+func newBed(b *testing.B, audit bool) *bed {
+	s := st.Start(b, sandbox.Options{NoWebhooks: true, Audit: audit, Flags: []string{"--watch-filter=bench"}})
+	st.Must(b, s.Client.Create(b.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: floor}}))
+	st.Must(b, s.Client.Create(b.Context(), &v1alpha1.ReplicationConfiguration{
+		ObjectMeta: metav1.ObjectMeta{Name: floor}, Spec: v1alpha1.ReplicationConfigurationSpec{Region: "af-south-1"},
+	}))
+	return &bed{Sandbox: s, b: b}
+}
+
+// start runs a replica, and sends admission straight to it.
+func (d *bed) start() *sandbox.Replica {
+	replica, err := d.StartReplica(d.b.Context())
+	st.Must(d.b, err)
+	st.Must(d.b, d.EnableWebhooks(d.b.Context(), sandbox.Routing{To: replica, Bypass: []string{floor}}))
+	return replica
+}
+
+func (d *bed) configure(name, region string) {
+	config := &v1alpha1.ReplicationConfiguration{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{v1alpha1.LabelWatchFilter: "bench"}},
+		Spec:       v1alpha1.ReplicationConfigurationSpec{Region: region},
+	}
+	st.Must(d.b, d.Client.Create(d.b.Context(), config))
+	st.WaitCondition(d.b, d.Client, config, v1alpha1.ConditionReady, v1alpha1.ReasonProgrammed)
+}
+
+// parallel creates n objects from 16 clients, and returns how long that took.
+func (d *bed) parallel(n int, object func(i int) client.Object) time.Duration {
+	start := time.Now()
+	var group errgroup.Group
+	group.SetLimit(clients)
+	for i := range n {
+		group.Go(func() error { return d.Client.Create(d.b.Context(), object(i)) })
+	}
+	st.Must(d.b, group.Wait())
+	return time.Since(start)
+}
+
+func team(i int) string { return fmt.Sprintf("team-%04d", i) }
+
+func (d *bed) teams(n int, labels map[string]string) {
+	d.parallel(n, func(i int) client.Object {
+		return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: team(i), Labels: labels}}
+	})
+}
+
+// burstFloor times n creates with no controller and no webhook, and removes them. It
+// takes the second of two rounds, as the first also warms the API server.
+func (d *bed) burstFloor(n int) (took time.Duration) {
+	for range 2 {
+		took = d.parallel(n, func(i int) client.Object { return rule(floor, team(i), floor, i) })
+		st.Must(d.b, d.Client.DeleteAllOf(d.b.Context(), &v1alpha1.ReplicationRule{}, client.InNamespace(floor)))
+	}
+	return took
+}
+
+// rule has one or two filters, and one of five sets of destinations.
+func rule(namespace, name, configuration string, i int) *v1alpha1.ReplicationRule {
+	r := &v1alpha1.ReplicationRule{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	r.Spec.ConfigurationRef = configuration
+	for _, filter := range []string{"$(NAMESPACE)/" + name + "/", "prod/$(NAMESPACE)/" + name + "/"}[:1+i%2] {
+		r.Spec.RepositoryFilters = append(r.Spec.RepositoryFilters, v1alpha1.RepositoryFilter{Filter: filter})
+	}
+	for _, region := range []string{"us-west-2", "us-east-2", "us-west-1", "ca-central-1", "sa-east-1"}[:1+i%5] {
+		r.Spec.Destinations = append(r.Spec.Destinations, v1alpha1.Destination{Region: region})
+	}
+	return r
+}
+
+// arrivals records when things first happen, by key, so that nothing is polled while it is timed.
+type arrivals struct {
+	mu   sync.Mutex
+	at   map[string]time.Time
+	news chan struct{}
+}
+
+func newArrivals() *arrivals {
+	return &arrivals{at: map[string]time.Time{}, news: make(chan struct{}, 1)}
+}
+
+func (a *arrivals) note(key string, at time.Time) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if _, seen := a.at[key]; !seen {
+		a.at[key] = at
+		select {
+		case a.news <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// await returns when the last of the keys arrived.
+func (a *arrivals) await(b *testing.B, keys ...string) (last time.Time) {
+	ctx, cancel := context.WithTimeout(b.Context(), 5*time.Minute)
+	defer cancel()
+	for len(keys) > 0 {
+		a.mu.Lock()
+		at, seen := a.at[keys[0]]
+		a.mu.Unlock()
+		if seen {
+			if keys = keys[1:]; at.After(last) {
+				last = at
+			}
+			continue
+		}
+		select {
+		case <-a.news:
+		case <-ctx.Done():
+			b.Fatalf("%s never came", keys[0])
+		}
+	}
+	return last
+}
+
+// watchECR notes each filter as a write first has it.
+func watchECR(registry *ecrsim.Registry) *arrivals {
+	a := newArrivals()
+	registry.OnWrite(func(w ecrsim.Write) {
+		for _, r := range w.Rules {
+			for _, filter := range r.Filters {
+				a.note(filter, w.Time)
+			}
+		}
+	})
+	return a
+}
+
+// watchRules notes each rule, as NAMESPACE/NAME, when it exists and when it is Ready.
+func (d *bed) watchRules() (exists, ready *arrivals) {
+	exists, ready = newArrivals(), newArrivals()
+	list := &v1alpha1.ReplicationRuleList{}
+	st.Must(d.b, d.Client.List(d.b.Context(), list, client.Limit(1)))
+	w, err := d.Client.Watch(d.b.Context(), list, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: list.ResourceVersion}})
+	st.Must(d.b, err)
+	go func() {
+		for event := range w.ResultChan() {
+			if r, ok := event.Object.(*v1alpha1.ReplicationRule); ok && event.Type != watch.Deleted {
+				if exists.note(r.Namespace+"/"+r.Name, time.Now()); meta.IsStatusConditionTrue(r.Status.Conditions, v1alpha1.ConditionReady) {
+					ready.note(r.Namespace+"/"+r.Name, time.Now())
+				}
+			}
+		}
+	}()
+	return exists, ready
+}
+
+func keys(n int, suffix string) []string {
+	all := make([]string, n)
+	for i := range all {
+		all[i] = team(i) + suffix
+	}
+	return all
+}
+
+func median(samples []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(samples))[len(samples)/2]
+}
+
+// peakMemory returns a process's peak resident set in MB, as Linux reports it.
+func (d *bed) peakMemory(replica *sandbox.Replica) float64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", replica.PID()))
+	st.Must(d.b, err)
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	var kib float64
+	_, err = fmt.Sscan(rest, &kib)
+	st.Must(d.b, err)
+	return kib * 1024 / 1e6
+}
+
+// figure prints one measurement beside its target.
+func figure(what string, got, target float64, unit, detail string) {
+	verdict := "met"
+	if got > target {
+		verdict = "MISSED"
+	}
+	fmt.Printf("%-58s %7.1f %-7s target %5g  %-7s %s\n", what, got, unit, target, verdict, detail)
+}
+
+func ratio(what string, got, base time.Duration, target float64) {
+	figure(what, float64(got)/float64(base), target, "x floor", fmt.Sprintf("%v, floor %v", got.Round(10*time.Microsecond), base.Round(10*time.Microsecond)))
+}

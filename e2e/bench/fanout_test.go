@@ -1,0 +1,49 @@
+package bench
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/ecrsim"
+	st "github.com/ecrmux/ecrmux/internal/sandbox/sandboxtest"
+)
+
+// template is a rule for every namespace below the one named default.
+func template() *v1alpha1.ReplicationRule {
+	r := rule("default", "dr", "default", 0)
+	r.Spec.Propagate = v1alpha1.PropagateUpdate
+	return r
+}
+
+func (d *bed) awaitCopies(n int32) {
+	st.Eventually(d.b, func() error {
+		source := template()
+		if err := d.Client.Get(d.b.Context(), client.ObjectKeyFromObject(source), source); err != nil || source.Status.Copies == nil || source.Status.Copies.Current != n {
+			return fmt.Errorf("the copies are %+v: %w", source.Status.Copies, err)
+		}
+		return nil
+	})
+}
+
+func BenchmarkFanOut(b *testing.B) {
+	const n = 1000
+	d := newBed(b, false)
+	d.teams(n, map[string]string{v1alpha1.LabelTemplate: "default"})
+	base := d.burstFloor(n)
+	d.start()
+	d.configure("default", ecrsim.DefaultRegion)
+	exists, ready := d.watchRules()
+	written := watchECR(d.Registry)
+
+	start := time.Now()
+	st.Must(b, d.Client.Create(b.Context(), template()))
+	ratio("fan-out to 1,000: routes in ECR", written.await(b, keys(n, "/dr/")...).Sub(start), base, 1)
+	ratio("fan-out to 1,000: copies exist", exists.await(b, keys(n, "/dr")...).Sub(start), base, 1.7)
+	ratio("fan-out to 1,000: all Ready", ready.await(b, keys(n, "/dr")...).Sub(start), base, 8)
+	d.awaitCopies(n)
+	figure("ECR writes for the fan-out", float64(len(d.Registry.Writes())), 5, "writes", "")
+}
