@@ -40,9 +40,13 @@ type Decision struct {
 	Claimed []string
 	// Hurried says that the request was refused only for want of a search.
 	Hurried bool
+	// Obstacle is the owner of the filter that a refused one overlaps, or zero.
+	Obstacle revision.Owner
 }
 
-func refuse(r *Refusal) Decision { return Decision{Reason: r.Reason, Errors: r.Detailed()} }
+func refuse(r *Refusal) Decision {
+	return Decision{Reason: r.Reason, Errors: r.Detailed(), Obstacle: r.obstacle}
+}
 
 // Admit judges a request as the next merge would, at the cost of one rule rather
 // than of all. A paused rule is judged for the day that it is resumed.
@@ -70,7 +74,7 @@ func (s *State) Admit(req Request) (Decision, error) {
 			s.ledger.assign(stored, held)
 		}
 	}
-	if decision.Errors != nil || s.blind() || req.Rule.Spec.Propagate == "" && within(held, v.wants) && !s.propagates(stored) {
+	if decision.Errors != nil || s.blind() || req.Rule.Spec.Propagate == "" && route.Within(held, v.wants) && !s.propagates(stored) {
 		return decision, nil
 	}
 	warnings, err := s.consequences(v.Owner, req.Rule)
@@ -96,7 +100,7 @@ func (s *State) admit(v *Verdict, held []route.Rule, req Request) Decision {
 	if refusal := s.judgeReserved(v, claimed, slices.Concat(req.Reserved, s.intended())); refusal != nil {
 		return refuse(refusal)
 	}
-	if within(v.wants, held) { // a withdrawal always goes through
+	if route.Within(v.wants, held) { // a withdrawal always goes through
 		return Decision{Claimed: claimed, Warnings: s.advice(v, held)}
 	}
 	if refusal := s.judgeSpec(v, held); refusal != nil {

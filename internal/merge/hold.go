@@ -84,6 +84,7 @@ func (s *State) hold() []*Verdict {
 	}
 	var held []*Verdict
 	keep := func(c revision.Claim) {
+		c.Routes = s.reached(c).Routes
 		if len(c.Routes) > 0 && !expired(c.Expires, s.in.Now) {
 			_, known := s.in.Policy.Tree().Get(c.Owner.Namespace)
 			held = append(held, &Verdict{Owner: c.Owner, Held: true, Undecided: !known, Expires: c.Expires, last: c.Routes})
@@ -97,6 +98,13 @@ func (s *State) hold() []*Verdict {
 	if len(s.past.restored) > 0 {
 		// A backup may be old. Keep what is live, and revive nothing.
 		live := route.NewSet(s.in.Live...)
+		for _, r := range s.in.History { // the read may not show a recent write
+			if r.Open() && s.in.Now.Sub(r.Sent()) < revision.Grace {
+				if content, err := r.Content(); err == nil {
+					live.AddSet(content.Claims.Routes())
+				}
+			}
+		}
 		for _, c := range s.past.restored {
 			if s.absent(c.Owner) {
 				c.Routes = route.NewSet(c.Routes...).Filter(live.Covers).Rules()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -76,6 +77,14 @@ type Rule struct {
 
 	prefixes []string // in its own namespace, sorted
 	shadow   bool
+	resolved atomic.Pointer[resolution]
+}
+
+// resolution is what a rule asks of one source registry, or why it is invalid there.
+type resolution struct {
+	source  route.Destination
+	wants   []route.Rule
+	invalid *Refusal
 }
 
 // NewRule checks a rule. It keeps the object, which must not change afterwards.
@@ -130,14 +139,26 @@ func (r *Rule) prefixesIn(namespace string) []string {
 	return slices.Compact(prefixes)
 }
 
-// routes returns what the rule asks for in its own namespace.
-func (r *Rule) routes(source route.Destination) route.Rule {
-	destinations := make([]route.Destination, len(r.Spec.Destinations))
+// resolve returns what the rule asks for in its own namespace. Every merge asks, so the answer is kept.
+func (r *Rule) resolve(source route.Destination) *resolution {
+	if known := r.resolved.Load(); known != nil && known.source == source {
+		return known
+	}
+	destinations, errs := make([]route.Destination, len(r.Spec.Destinations)), slices.Clip(r.Problems)
 	for i, d := range r.Spec.Destinations {
 		destinations[i] = policy.Resolve(d, source)
+		if problem := policy.DestinationProblem(destinations[i], source); problem != "" {
+			errs = append(errs, field.Invalid(policy.DestinationsPath.Index(i), destinations[i].Relative(source), problem))
+		}
 	}
-	slices.SortFunc(destinations, route.Destination.Compare)
-	return route.Rule{Prefixes: r.prefixes, Destinations: slices.Compact(destinations), Deletes: r.Spec.DeleteReplication.IsEnabled()}
+	resolved := &resolution{source: source}
+	if slices.SortFunc(destinations, route.Destination.Compare); len(errs) > 0 {
+		resolved.invalid = invalid(errs)
+	} else {
+		resolved.wants = []route.Rule{{Prefixes: r.prefixes, Destinations: slices.Compact(destinations), Deletes: r.Spec.DeleteReplication.IsEnabled()}}
+	}
+	r.resolved.Store(resolved)
+	return resolved
 }
 
 // ByAge orders rules as conflicts are settled: the older first, then by

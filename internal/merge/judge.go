@@ -104,7 +104,9 @@ func (s *State) judgeUse(v *Verdict, prefix string, owner revision.Owner, other 
 	if s.in.Policy.MayOverlap(mine, theirs) {
 		return nil
 	}
-	return forbid(v1alpha1.ReasonOverlap, s.path(v, policy.PartPrefix, route.Route{Prefix: prefix}), s.in.Policy.OverlapMessage(mine, theirs, owner.String()))
+	refusal := forbid(v1alpha1.ReasonOverlap, s.path(v, policy.PartPrefix, route.Route{Prefix: prefix}), s.in.Policy.OverlapMessage(mine, theirs, owner.String()))
+	refusal.obstacle = owner
+	return refusal
 }
 
 // judgeSpec checks all that an owner asks for, short of the quota.

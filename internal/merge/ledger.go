@@ -92,7 +92,11 @@ func (l *ledger) assign(v *Verdict, routes []route.Rule) (before []route.Rule) {
 			if !slices.ContainsFunc(*holders, neighbour) {
 				use.filters++
 			}
-			*holders = append(*holders, holder{verdict: v, targets: targets})
+			at := len(*holders) // by owner, so that a refusal always names the same one
+			for at > 0 && (*holders)[at-1].verdict != nil && (*holders)[at-1].verdict.Owner.Compare(v.Owner) > 0 {
+				at--
+			}
+			*holders = slices.Insert(*holders, at, holder{verdict: v, targets: targets})
 			l.want.AddTargets(p, targets)
 		}
 	}

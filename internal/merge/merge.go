@@ -81,7 +81,7 @@ func (s *State) blind() bool { return s.in.Source == route.Destination{} }
 // on delete replication, but new ones never push live routes out of the quota.
 func (s *State) settleAdmin() ([]route.Rule, *Refusal) {
 	admin := s.Verdicts[0]
-	if within(admin.wants, admin.last) {
+	if route.Within(admin.wants, admin.last) {
 		return admin.wants, nil
 	}
 	if refusal := s.rejected(admin, admin.wants); refusal != nil {
@@ -123,7 +123,7 @@ func (s *State) changed() (fresh, waiting []*Verdict) {
 		switch {
 		case v.asksNothing() || route.Same(v.wants, v.Routes):
 		case v.Refusal != nil && v.Refusal.noRoom: // makeRoom has just tried
-		case s.in.Waiting.has(v):
+		case !v.paused && s.in.Waiting.has(v):
 			waiting = append(waiting, v)
 		default:
 			fresh = append(fresh, v)
@@ -133,7 +133,8 @@ func (s *State) changed() (fresh, waiting []*Verdict) {
 }
 
 // change tries each owner's spec. Whenever one gives up routes, it goes back to
-// the oldest that was refused, as that may have been its obstacle.
+// the oldest that was refused, as that may have been its obstacle. Refusals are
+// worded against the final routes, so that the next merge words them alike.
 func (s *State) change(verdicts []*Verdict) {
 	for released := true; released; {
 		released = false
@@ -141,10 +142,11 @@ func (s *State) change(verdicts []*Verdict) {
 		for i, v := range verdicts {
 			before := v.Routes
 			v.Refusal = s.try(v)
-			if len(refused) > 0 && !within(before, v.Routes) {
+			if len(refused) > 0 && !route.Within(before, v.Routes) {
 				released, refused = true, append(refused, verdicts[i:]...)
 				break
 			}
+			released = released || len(refused) > 0 && !route.Same(before, v.Routes)
 			if v.Refusal != nil && !v.Refusal.noRoom {
 				refused = append(refused, v)
 			}

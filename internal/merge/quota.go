@@ -166,14 +166,33 @@ func (s *State) retry(waiting []*Verdict) {
 	}
 	w := s.in.Waiting
 	if w == nil || w.limits != s.limits || !route.Same(w.foreign, s.placer.kept()) ||
-		!route.Same(w.admin, s.Verdicts[0].Routes) || len(w.want.Minus(s.ledger.want)) > 0 {
+		!route.Same(w.admin, s.Verdicts[0].Routes) || len(w.want.Minus(s.ledger.want)) > 0 || w.coveredBy(s.ledger.want.Minus(w.want)) {
 		s.careful, s.searches = true, 1
 		s.change(waiting)
 		return
 	}
 	for _, v := range waiting {
-		if _, v.Refusal = s.propose(v); v.Refusal == nil || v.From != nil {
+		before := v.Routes
+		routes, refusal := s.propose(v)
+		if v.Refusal = refusal; refusal != nil && v.From == nil {
+			continue
+		}
+		if v.Refusal = s.take(v, routes); v.Refusal == nil {
+			s.ledger.assign(v, before)
 			v.Refusal = s.noRoom(v)
 		}
 	}
+}
+
+// coveredBy reports whether added routes make any that waited, or that took up room, needless to write.
+func (w *Waiting) coveredBy(added route.Set) bool {
+	if len(added) == 0 {
+		return false
+	}
+	for _, rules := range w.requests {
+		if len(route.NewSet(rules...).Filter(added.Covers)) > 0 {
+			return true
+		}
+	}
+	return len(w.want.Filter(added.Covers)) > 0
 }

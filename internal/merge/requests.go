@@ -53,18 +53,8 @@ func (s *State) request(r *Rule) *Verdict {
 	v := &Verdict{Owner: revision.Owner{Namespace: r.Namespace, Name: r.Name}, Rule: r, Expires: r.Expires, paused: Paused(r.Annotations)}
 	_, known := s.in.Policy.Tree().Get(r.Namespace)
 	v.Undecided = !known
-	wants, errs := r.routes(s.in.Source), slices.Clip(r.Problems)
-	for i, d := range r.Spec.Destinations {
-		resolved := policy.Resolve(d, s.in.Source)
-		if problem := policy.DestinationProblem(resolved, s.in.Source); problem != "" {
-			errs = append(errs, field.Invalid(policy.DestinationsPath.Index(i), resolved.Relative(s.in.Source), problem))
-		}
-	}
-	if len(errs) > 0 {
-		v.invalid = invalid(errs)
-	} else {
-		v.wants = []route.Rule{wants}
-	}
+	resolved := r.resolve(s.in.Source)
+	v.wants, v.invalid = resolved.wants, resolved.invalid
 	s.recall(v)
 	return v
 }
@@ -108,11 +98,7 @@ func (s *State) inherit(source *Verdict, namespace string) *Verdict {
 
 // recall gives a verdict its last accepted routes, and applies expiry to both.
 func (s *State) recall(v *Verdict) {
-	last := s.past.lastAccepted(v.Owner)
-	if s.rejection(last.Routes) != nil {
-		// These were accepted but never reached ECR, so those before them are still live.
-		last, _ = s.past.active.Claims.Find(v.Owner)
-	}
+	last := s.reached(s.past.lastAccepted(v.Owner))
 	v.last = last.Routes
 	if v.invalid != nil && v.Expires.IsZero() {
 		v.Expires = last.Expires
@@ -122,6 +108,14 @@ func (s *State) recall(v *Verdict) {
 		v.invalid = forbid(v1alpha1.ReasonExpired, policy.SpecPath,
 			"the rule expired at "+v.Expires.Format(time.RFC3339)+"; extend ttl or expiresAt, or delete it")
 	}
+}
+
+// reached returns an accepted claim or, if ECR refuses it, the one before, which is still live.
+func (s *State) reached(c revision.Claim) revision.Claim {
+	if s.rejection(c.Routes) != nil {
+		c, _ = s.past.active.Claims.Find(c.Owner)
+	}
+	return c
 }
 
 // rejection returns what ECR has said against the routes, or nil.
@@ -141,5 +135,5 @@ func (v *Verdict) asksNothing() bool {
 
 // onlyWithdraws reports whether the spec is in effect and adds nothing to the last accepted routes.
 func (v *Verdict) onlyWithdraws() bool {
-	return !v.paused && !v.asksNothing() && within(v.wants, v.last)
+	return !v.paused && !v.asksNothing() && route.Within(v.wants, v.last)
 }

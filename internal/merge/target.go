@@ -49,9 +49,9 @@ func (s *State) target(claims revision.Claims, want route.Set, p placement) *Tar
 // Check verifies, with none of the packer's logic, that the target is exact and within the limits.
 func (t *Target) Check() error { return pack.Check(t.problem, t.Content.Layout) }
 
-// Matches reports whether live rules hold exactly the target's routes.
-func (t *Target) Matches(live []route.Rule) bool {
-	return route.Same(t.Rules, live) || route.NewSet(t.Rules...).Equal(route.NewSet(live...))
+// Matches reports whether rules hold exactly the target's routes. Each rule's lists must be sorted.
+func (t *Target) Matches(rules []route.Rule) bool {
+	return route.Within(t.Rules, rules) && route.Within(rules, t.Rules)
 }
 
 // Ours returns the routes that were ours when the merge began.

@@ -68,6 +68,8 @@ type Refusal struct {
 	figures string
 	// noRoom says that the routes are permitted but that no layout was found.
 	noRoom bool
+	// obstacle is the owner of an overlapping filter.
+	obstacle revision.Owner
 }
 
 // Message returns the refusal as one stable line.
@@ -131,11 +133,6 @@ func (s *State) path(v *Verdict, part policy.Part, r route.Route) *field.Path {
 		return policy.FiltersPath.Index(i).Child("filter")
 	}
 	return policy.FiltersPath
-}
-
-// within reports whether every route of a is, exactly, one of b.
-func within(a, b []route.Rule) bool {
-	return route.Same(a, b) || len(b) > 0 && len(route.NewSet(a...).Minus(route.NewSet(b...))) == 0
 }
 
 // The causes of a withdrawal, beside the reasons for which a rule is refused.

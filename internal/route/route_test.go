@@ -62,6 +62,10 @@ func TestASetSurvivesRulesAndStatus(t *testing.T) {
 			}
 			again.AddRules(read)
 		}
+		fewer := set.Filter(func(route.Route) bool { return random.IntN(9) > 0 })
+		if !route.Within(fewer.Rules(), set.Rules()) || route.Within(set.Rules(), fewer.Rules()) != fewer.Equal(set) {
+			t.Fatalf("Within misjudges %v and %v", fewer, set)
+		}
 		if !again.Equal(set) || len(again.Minus(set)) > 0 || len(again.Sorted()) != set.Len() {
 			t.Fatalf("%v became %v", set, again)
 		}

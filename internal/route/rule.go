@@ -103,3 +103,21 @@ func Destinations(rules []Rule) []Destination {
 
 // Same reports whether two lists have equal rules in the same order.
 func Same(a, b []Rule) bool { return slices.EqualFunc(a, b, Rule.Equal) }
+
+// Within reports whether every route of a is, exactly, one of b. The prefixes of each rule in b must be sorted.
+func Within(a, b []Rule) bool {
+	for i, r := range a {
+		if slices.ContainsFunc(b, r.Equal) {
+			continue
+		}
+		for one := range Routes(a[i : i+1]) {
+			if !slices.ContainsFunc(b, func(o Rule) bool {
+				_, found := slices.BinarySearch(o.Prefixes, one.Prefix)
+				return found && o.Deletes == one.Deletes && slices.Contains(o.Destinations, one.Destination)
+			}) {
+				return false
+			}
+		}
+	}
+	return true
+}
