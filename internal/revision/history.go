@@ -120,14 +120,14 @@ func (h History) NextNumber() int64 {
 
 // Prunable returns the oldest revisions beyond limit, sparing the pinned one,
 // the latest, and any that ownership still rests on.
-func (h History) Prunable(limit int, pinned string, now time.Time) []*Revision {
+func (h History) Prunable(limit int, pinned string) []*Revision {
 	var prunable []*Revision
-	latest, attempt := h.Latest(), h.lastAttempt()
+	latest := h.Latest()
 	for _, r := range slices.Backward(h) {
 		if len(h)-len(prunable) <= limit {
 			break
 		}
-		if r != latest && r != attempt && r.Name != pinned && !r.counts(now) {
+		if r != latest && r.Name != pinned && !r.Open() {
 			prunable = append(prunable, r)
 		}
 	}
@@ -141,20 +141,9 @@ func (h History) Outlived(r *Revision, now time.Time) bool {
 	})
 }
 
-// counts reports whether the routes that r wrote are ours, whatever ECR holds.
-func (r *Revision) counts(now time.Time) bool {
-	return r.Applied() || r.Open() && now.Sub(r.AttemptedAt) < Grace
-}
-
-// lastAttempt returns the newest write whose outcome was never recorded, or nil.
-func (h History) lastAttempt() *Revision {
-	var last *Revision
-	for _, r := range h {
-		if r.Open() && !r.Applied() && (last == nil || r.AttemptedAt.After(last.AttemptedAt)) {
-			last = r
-		}
-	}
-	return last
+// overdue reports whether r was attempted more than Grace ago, with no outcome recorded.
+func (r *Revision) overdue(now time.Time) bool {
+	return r.Open() && !r.Applied() && now.Sub(r.AttemptedAt) >= Grace
 }
 
 func (h History) first(match func(*Revision) bool) *Revision {

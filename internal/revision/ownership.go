@@ -13,24 +13,25 @@ import (
 // Ours returns the routes that are ours wherever ECR holds them: those of the
 // applied revision, and of any attempted or replaced within Grace.
 //
-// The last attempt counts for longer if ECR holds all of it. Otherwise a crash
-// just after a write, and a slow restart, would leave its routes there for good.
+// Of an older attempt whose outcome was never recorded, the routes that ECR holds
+// count. Otherwise a lost reply and a long outage would leave them there for good.
 func (h History) Ours(live []route.Rule, now time.Time) (route.Set, error) {
 	var ours route.Set
-	attempt := h.lastAttempt()
 	for _, r := range h {
-		if !r.counts(now) && r != attempt {
+		if !r.Open() {
 			continue
 		}
 		content, err := r.Content()
 		if err != nil {
 			return nil, err
 		}
-		switch written := content.Written(); {
-		case !r.counts(now) && len(written.Minus(route.NewSet(live...))) > 0:
-		case ours == nil:
+		written := content.Written()
+		if r.overdue(now) {
+			written = written.Filter(route.NewSet(live...).Has)
+		}
+		if ours == nil {
 			ours = written
-		default:
+		} else {
 			ours.AddSet(written)
 		}
 	}
@@ -42,6 +43,37 @@ func (h History) Ours(live []route.Rule, now time.Time) (route.Set, error) {
 		ours.AddRules(w.rule)
 	}
 	return ours, err
+}
+
+// Lapsed returns the attempts that are older than Grace and that account for no
+// live route by themselves. Marking them replaced leaves ownership as it is, and
+// keeps the history bounded while writes fail. live must have just been read.
+func (h History) Lapsed(live []route.Rule, now time.Time) ([]*Revision, error) {
+	overdue := func(r *Revision) bool { return r.overdue(now) }
+	if !slices.ContainsFunc(h, overdue) {
+		return nil, nil
+	}
+	active, err := ContentOf(h.Active())
+	if err != nil {
+		return nil, err
+	}
+	var lapsed []*Revision
+	unexplained := route.NewSet(live...).Minus(active.Written())
+	for _, r := range h {
+		if !overdue(r) {
+			continue
+		}
+		content, err := r.Content()
+		if err != nil {
+			return nil, err
+		}
+		rest := unexplained.Minus(content.Written())
+		if rest.Len() == unexplained.Len() {
+			lapsed = append(lapsed, r)
+		}
+		unexplained = rest
+	}
+	return lapsed, nil
 }
 
 // withdrawal is routes that left ECR at one time.

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,10 @@ import (
 	"github.com/ecrmux/ecrmux/internal/revision"
 	"github.com/ecrmux/ecrmux/internal/route"
 )
+
+// errMoved ends the trials when another writer gets between two of them, since
+// the next would be built on foreign rules that are out of date.
+var errMoved = errors.New("the registry has changed")
 
 // isolate finds the destinations for which ECR refused goal, by trial writes, as
 // its error need not name them. The first trial holds back every rule with a
@@ -65,15 +70,14 @@ func (p *pass) isolateFrom(ctx context.Context, goal *merge.Target, base revisio
 	proven := route.Destinations(slices.Concat(p.in.Live, base.Routes().Rules()))
 	var suspects []route.Destination
 	for {
-		claims := p.withhold(goal.Content.Claims, base, func(routes []route.Rule) bool {
-			return p.rejections.hit(routes) || len(beyond(routes, slices.Concat(proven, suspects))) > 0
-		})
-		trial, fits := p.out.State.TargetFor(claims, goal.Content.Layout)
+		trial, fits := p.trial(goal, base, slices.Concat(proven, suspects))
 		err := refusal
 		if fits && !trial.Matches(goal.Rules) {
 			err = p.reach(ctx, trial, trial.Content.Encode())
 		}
 		switch {
+		case err == nil && !trial.Matches(p.in.Live):
+			return errMoved
 		case err == nil:
 			proven = append(proven, suspects...)
 		case registry.KindOf(err) != registry.Refused || suspects == nil || !fits:
@@ -88,6 +92,30 @@ func (p *pass) isolateFrom(ctx context.Context, goal *merge.Target, base revisio
 			return refusal
 		}
 	}
+}
+
+// trial returns goal with the rules held back that need destinations beyond those
+// allowed. If their earlier routes no longer fit, it leaves only those destinations
+// out, which takes no more room than goal does.
+func (p *pass) trial(goal *merge.Target, base revision.Claims, allowed []route.Destination) (*merge.Target, bool) {
+	claims := p.withhold(goal.Content.Claims, base, func(routes []route.Rule) bool {
+		return p.rejections.hit(routes) || len(beyond(routes, allowed)) > 0
+	})
+	if trial, fits := p.out.State.TargetFor(claims, goal.Content.Layout); fits {
+		return trial, true
+	}
+	claims = nil
+	for _, c := range goal.Content.Claims {
+		c.Routes = route.NewSet(c.Routes...).Filter(func(r route.Route) bool { return slices.Contains(allowed, r.Destination) }).Rules()
+		if len(c.Routes) > 0 {
+			claims = append(claims, c)
+		}
+	}
+	layout := slices.Clone(goal.Content.Layout)
+	for i, r := range layout {
+		layout[i].Destinations = slices.DeleteFunc(slices.Clone(r.Destinations), func(d route.Destination) bool { return !slices.Contains(allowed, d) })
+	}
+	return p.out.State.TargetFor(claims, slices.DeleteFunc(layout, func(r route.Rule) bool { return len(r.Destinations) == 0 }))
 }
 
 // nextSuspects returns the smallest set of unproven destinations that a rule needs, or nil.

@@ -29,6 +29,8 @@ type pass struct {
 	failure error
 	// unsure says that the read may predate our last write.
 	unsure bool
+	// refused is the revisions that ECR has refused in this pass.
+	refused []string
 }
 
 func (p *pass) run(ctx context.Context, region string) error {
@@ -47,6 +49,9 @@ func (p *pass) run(ctx context.Context, region string) error {
 		return nil
 	}
 	p.in.History = p.Cluster.History(p.in.Source)
+	if err := p.retireLapsed(ctx); err != nil {
+		return err
+	}
 	p.rejections.restore(p.in)
 	if p.failure == nil && !merge.Paused(config.Annotations) {
 		p.rejections.lift(p.Now())
@@ -224,7 +229,12 @@ func (p *pass) roll(ctx context.Context) error {
 				continue
 			}
 		}
+		if errors.Is(err, errMoved) {
+			p.rejections.postpone()
+			return nil // the read-back has asked for another pass
+		}
 		if registry.KindOf(err) != "" {
+			p.rejections.postpone()
 			p.fail(err)
 			p.blockOnAWS()
 			return nil

@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -11,6 +12,7 @@ import (
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/merge"
 	"github.com/ecrmux/ecrmux/internal/revision"
+	"github.com/ecrmux/ecrmux/internal/route"
 )
 
 const defaultHistoryLimit = 20
@@ -133,10 +135,35 @@ func (p *pass) open(except *revision.Revision) []*revision.Revision {
 	return open
 }
 
-// settle marks a revision applied, and then all others replaced.
+// superseded leaves out the revisions that ECR may hold after all. Without a write,
+// only the read says that their routes are gone, and it may be stale. They stay
+// open, and their routes ours, until a read after Grace agrees.
+func (p *pass) superseded(open []*revision.Revision, goal *merge.Target) ([]*revision.Revision, error) {
+	if len(open) == 0 || !p.out.Written.IsZero() {
+		return open, nil
+	}
+	var superseded []*revision.Revision
+	live := route.NewSet(goal.Rules...)
+	for _, r := range open {
+		content, err := r.Content()
+		if err != nil {
+			return nil, err
+		}
+		if len(content.Written().Minus(live)) == 0 || !r.Applied() && slices.Contains(p.refused, r.Name) || p.in.History.Outlived(r, p.Now()) {
+			superseded = append(superseded, r)
+		}
+	}
+	return superseded, nil
+}
+
+// settle marks a revision applied, and then those that it supersedes replaced.
 func (p *pass) settle(ctx context.Context, stored *revision.Revision, goal *merge.Target, requestID string) error {
 	history, now := p.in.History, p.Now()
-	active, others := history.Active(), p.open(stored)
+	active := history.Active()
+	others, err := p.superseded(p.open(stored), goal)
+	if err != nil {
+		return err
+	}
 	if stored == active && len(others) == 0 {
 		return nil
 	}
@@ -167,10 +194,7 @@ func (p *pass) settle(ctx context.Context, stored *revision.Revision, goal *merg
 	}
 	for _, r := range others {
 		if fits || history.Outlived(r, now) {
-			o := editable(r)
-			p.mark(o, v1alpha1.AnnotationReplacedAt)
-			delete(o.Annotations, v1alpha1.AnnotationWithdrawn)
-			if _, err := p.save(ctx, r, o); err != nil {
+			if err := p.retire(ctx, r); err != nil {
 				return err
 			}
 		}
@@ -178,9 +202,32 @@ func (p *pass) settle(ctx context.Context, stored *revision.Revision, goal *merg
 	return nil
 }
 
+// retire marks a revision replaced.
+func (p *pass) retire(ctx context.Context, r *revision.Revision) error {
+	o := editable(r)
+	p.mark(o, v1alpha1.AnnotationReplacedAt)
+	delete(o.Annotations, v1alpha1.AnnotationWithdrawn)
+	_, err := p.save(ctx, r, o)
+	return err
+}
+
+// retireLapsed closes the attempts that the read shows to have come to nothing.
+func (p *pass) retireLapsed(ctx context.Context) error {
+	if p.failure != nil {
+		return nil
+	}
+	lapsed, err := p.in.History.Lapsed(p.in.Live, p.Now())
+	for _, r := range lapsed {
+		if err := p.retire(ctx, r); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
 func (p *pass) prune(ctx context.Context) error {
 	spec := &p.in.Config.Spec
-	for _, r := range p.in.History.Prunable(int(cmp.Or(spec.RevisionHistoryLimit, defaultHistoryLimit)), spec.Rollout.Revision, p.Now()) {
+	for _, r := range p.in.History.Prunable(int(cmp.Or(spec.RevisionHistoryLimit, defaultHistoryLimit)), spec.Rollout.Revision) {
 		if err := p.Cluster.Delete(ctx, r); err != nil {
 			return err
 		}

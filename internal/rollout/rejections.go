@@ -48,6 +48,13 @@ func (rs *rejections) lift(now time.Time) {
 	}
 }
 
+// postpone keeps the lifted rejections, as their try was cut short. They stay due.
+func (rs *rejections) postpone() {
+	for i := range rs.entries {
+		rs.entries[i].lifted = false
+	}
+}
+
 // forget drops the rejections that were lifted and not renewed, or that
 // neither a rule nor the pinned revision runs into any more.
 func (rs *rejections) forget(state *merge.State, pinned revision.Claims) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/registry"
 	"github.com/ecrmux/ecrmux/internal/route"
 )
 
@@ -40,6 +41,9 @@ func (p *pass) reach(ctx context.Context, goal *merge.Target, text string) error
 	}
 	before := p.in.Live
 	requestID, err := p.registry.Write(ctx, goal.Rules)
+	if registry.KindOf(err) == registry.Refused {
+		p.refused = append(p.refused, stored.Name)
+	}
 	if err != nil {
 		return err
 	}
@@ -78,10 +82,7 @@ func (p *pass) awaitRead() {
 // repairDue decides whether to undo a difference from the applied revision now.
 func (p *pass) repairDue(goal *merge.Target) bool {
 	if p.unsure {
-		if !goal.Matches(p.observed.rules) {
-			p.awaitRead()
-		}
-		p.retryAt(p.Now().Add(rereadAfter))
+		p.awaitRead()
 		return false
 	}
 	live, wanted := route.NewSet(p.in.Live...), route.NewSet(goal.Rules...)

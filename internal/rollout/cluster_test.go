@@ -1,0 +1,115 @@
+package rollout_test
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/policy"
+	"github.com/ecrmux/ecrmux/internal/revision"
+	"github.com/ecrmux/ecrmux/internal/route"
+	"github.com/ecrmux/ecrmux/internal/tree"
+)
+
+var (
+	errAPIServer = errors.New("the API server did not answer")
+	errConflict  = errors.New("the revision is not as the cache had it")
+)
+
+// cluster is rollout.Cluster in memory. Its cache of revisions misses a write
+// whose reply was lost, until it catches up.
+type cluster struct {
+	config *v1alpha1.ReplicationConfiguration
+	rules  map[string]*v1alpha1.ReplicationRule
+	tree   *tree.Tree
+	crd    merge.CRD
+
+	stored, cached map[string]*revision.Revision
+	version        int
+	// requests counts what would go to the API server, and writes those that change something.
+	requests, writes int
+	// around runs each request, and may fail it before or after its effect.
+	around func(what string, effect func() error) error
+}
+
+func (c *cluster) Snapshot(string) merge.Input {
+	in := merge.Input{Config: c.config.DeepCopy(), History: c.History(route.Destination{})}
+	in.Policy = policy.New(&in.Config.Spec, c.tree)
+	for _, key := range slices.Sorted(maps.Keys(c.rules)) {
+		in.Rules = append(in.Rules, merge.NewRule(c.rules[key].DeepCopy()))
+	}
+	return in
+}
+
+func (c *cluster) History(route.Destination) revision.History {
+	return revision.NewHistory(slices.Collect(maps.Values(c.cached)))
+}
+
+func (c *cluster) Claim(*v1alpha1.ReplicationConfiguration, route.Destination) (string, func()) {
+	return "", func() {}
+}
+
+func (c *cluster) request(what string, effect func() error) error {
+	c.requests++
+	return c.around(what, effect)
+}
+
+func (c *cluster) sync() { c.cached = maps.Clone(c.stored) }
+
+func (c *cluster) CatchUp(context.Context) error {
+	return c.request("catch up", func() error {
+		c.sync()
+		return nil
+	})
+}
+
+func (c *cluster) RuleCRD(context.Context) (merge.CRD, error) {
+	return c.crd, c.request("read the CRD", func() error { return nil })
+}
+
+func (c *cluster) Current(_ context.Context, config *v1alpha1.ReplicationConfiguration) (bool, error) {
+	current := config.UID == c.config.UID && config.Generation == c.config.Generation && merge.Paused(config.Annotations) == merge.Paused(c.config.Annotations)
+	return current, c.request("read the configuration", func() error { return nil })
+}
+
+func (c *cluster) Save(_ context.Context, object *v1alpha1.ReplicationConfigurationRevision) (*revision.Revision, error) {
+	err := c.request("save "+object.Name, func() error {
+		if old := c.stored[object.Name]; old == nil && object.ResourceVersion != "" || old != nil && old.ResourceVersion != object.ResourceVersion {
+			return errConflict
+		}
+		c.store(object)
+		c.writes++
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.cached[object.Name] = c.stored[object.Name]
+	return c.stored[object.Name], nil
+}
+
+func (c *cluster) store(object *v1alpha1.ReplicationConfigurationRevision) {
+	c.version++
+	object = object.DeepCopy()
+	object.ResourceVersion = strconv.Itoa(c.version)
+	c.stored[object.Name] = revision.New(object)
+}
+
+func (c *cluster) Delete(_ context.Context, r *revision.Revision) error {
+	err := c.request("delete "+r.Name, func() error {
+		if old := c.stored[r.Name]; old != nil && old.ResourceVersion != r.ResourceVersion {
+			return errConflict
+		}
+		delete(c.stored, r.Name)
+		c.writes++
+		return nil
+	})
+	if err == nil {
+		delete(c.cached, r.Name)
+	}
+	return err
+}

@@ -1,0 +1,208 @@
+package rollout_test
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/revision"
+	"github.com/ecrmux/ecrmux/internal/rollout"
+)
+
+// size picks the quick or, under ECRMUX_SOAK, the full size of a test.
+func size(quick, full uint64) uint64 {
+	if os.Getenv("ECRMUX_SOAK") != "" {
+		return full
+	}
+	return quick
+}
+
+// seeds returns the histories to run. ECRMUX_SEEDS replaces them, as in "7,100-199".
+func seeds(t *testing.T) (all []uint64) {
+	list := cmp.Or(os.Getenv("ECRMUX_SEEDS"), fmt.Sprintf("0-%d", size(300, 10_000)-1))
+	for span := range strings.SplitSeq(list, ",") {
+		from, to, _ := strings.Cut(span, "-")
+		first, err1 := strconv.ParseUint(from, 10, 32)
+		last, err2 := strconv.ParseUint(cmp.Or(to, from), 10, 32)
+		if err := errors.Join(err1, err2); err != nil {
+			t.Fatalf("ECRMUX_SEEDS: %v", err)
+		}
+		for seed := first; seed <= last; seed++ {
+			all = append(all, seed)
+		}
+	}
+	return all
+}
+
+// TestSoakHistories runs seeded histories with random faults and crashes.
+func TestSoakHistories(t *testing.T) {
+	c, all, failures := newCloud(t), seeds(t), 0
+	var total tally
+	for _, seed := range all {
+		w := c.newWorld(t.Context(), seed)
+		w.faultRate, w.crashRate = pick(w, []float64{0, 0.1, 0.2, 0.35}), pick(w, []float64{0, 0.02, 0.06})
+		if w.live(); w.violation != nil {
+			t.Errorf("seed %d: %v\n%s", seed, w.violation, w.story())
+			if failures++; failures == 25 {
+				t.FailNow()
+			}
+		}
+		total.add(w.tally)
+	}
+	t.Logf("%d histories: %+v", len(all), total)
+	if total.writes == 0 || len(all) > 100 && (total.faults == 0 || total.crashes == 0) {
+		t.Error("the histories tested too little")
+	}
+}
+
+// TestSoakCrashAtEveryStep replays each history once for each of its steps, and crashes there.
+func TestSoakCrashAtEveryStep(t *testing.T) {
+	c, n := newCloud(t), size(2, 15)
+	var total tally
+	for seed := range n {
+		for step, crashed := 1, true; crashed; step++ {
+			w := c.newWorld(t.Context(), 1<<32+seed)
+			w.faultRate, w.crashAt = 0.1*float64(seed%2), step
+			if w.live(); w.violation != nil {
+				t.Fatalf("seed %d, crash at step %d: %v\n%s", seed, step, w.violation, w.story())
+			}
+			total.add(w.tally)
+			crashed = w.crashes > 0
+		}
+	}
+	t.Logf("%d histories, replayed with a crash at each step: %+v", n, total)
+}
+
+// live runs one history, and then lets it come to rest.
+func (w *world) live() {
+	if w.chance(0.5) {
+		w.drift()
+	}
+	if w.chance(0.25) {
+		w.limit()
+	}
+	w.create()
+	w.create()
+	for range 8 + w.random.IntN(8) {
+		for again := 0.7; w.chance(again) && w.violation == nil; again = 0.15 {
+			w.pass()
+			w.now = w.now.Add(pick(w, []time.Duration{0, 0, 300 * time.Millisecond, time.Second, 3 * time.Second, 3 * time.Second, resync, revision.Grace + resync}))
+		}
+		if w.violation != nil {
+			return
+		}
+		w.act()
+	}
+	w.rest()
+}
+
+// rest ends all trouble, and checks convergence, quietness and the history's bound.
+func (w *world) rest() {
+	w.faultRate, w.crashRate, w.crashAt = 0, 0, 0
+	for len(w.lateRules) > 0 || w.amnesia || w.cluster.crd.Leaving {
+		w.restoreOne()
+	}
+	if w.paused {
+		w.pause()
+	}
+	if w.manual {
+		w.setRollout(false, nil)
+	}
+	w.converge()
+	for range 2 { // the first token may be from before the CRD's reinstall was noticed
+		if w.cluster.config.Status.Hold != nil {
+			w.resume()
+			w.converge()
+		}
+	}
+	w.holding = false
+	for _, region := range slices.Sorted(maps.Keys(w.closed)) {
+		w.open(region)
+	}
+	w.now = w.now.Add(3 * revision.Grace)
+	clear(w.doubted)
+	w.converge()
+	// A new leader searches once more for room, and may find it for a rule that waits.
+	for refused := int32(-1); w.tight && refused != w.cluster.config.Status.RefusedRules; w.converge() {
+		refused = w.cluster.config.Status.RefusedRules
+		w.restart()
+	}
+
+	ecrWrites, clusterWrites := w.writes, w.cluster.writes
+	w.now = w.now.Add(resync)
+	w.pass()
+	if w.restart(); w.pass() == nil || w.writes != ecrWrites || w.cluster.writes != clusterWrites {
+		w.violate("not quiet: %d writes to ECR and %d to Kubernetes", w.writes-ecrWrites, w.cluster.writes-clusterWrites)
+	}
+	if limit := int(w.cluster.config.Spec.RevisionHistoryLimit); len(w.cluster.stored) > 20 || limit > 0 && len(w.cluster.stored) > limit {
+		w.violate("%d revisions are kept", len(w.cluster.stored))
+	}
+}
+
+// converge runs passes when they ask to be run, until nothing stands in the way.
+func (w *world) converge() {
+	for range 10 {
+		out := w.pass()
+		if w.violation != nil || out != nil && out.Obstacle == (rollout.Obstacle{}) {
+			return
+		}
+		if out != nil {
+			w.now = w.now.Add(out.RetryAfter)
+		}
+	}
+	w.violate("no convergence: %v", w.cluster.config.Status.Conditions)
+}
+
+// checkStatus compares what teams are told with what ECR holds, after a pass that
+// claims success. What they are told is a promise from then on.
+func (w *world) checkStatus() {
+	live := pathsOf(w.ecr.Rules())
+	w.trial = false
+	allowed, told := w.allowed(live), w.askers[admin].asked.clone()
+	if meta.IsStatusConditionTrue(w.cluster.config.Status.Conditions, v1alpha1.ConditionReady) {
+		told = w.askers[admin].asks.clone()
+		w.promise(admin, w.askers[admin].asks, live)
+	}
+	for key, rule := range w.cluster.rules {
+		a, routes := w.askers[key], paths{}
+		for _, r := range rule.Status.Routes {
+			for _, d := range r.Destinations {
+				maps.Copy(routes, cross(r.Filters, []string{d[strings.Index(d, "/")+1:]}, r.DeleteReplication))
+			}
+		}
+		switch ready := meta.IsStatusConditionTrue(rule.Status.Conditions, v1alpha1.ConditionReady); {
+		case ready && !maps.Equal(routes, a.asks):
+			w.violate("%s is Ready with %v, but asks for %v", key, routes, a.asks)
+		case !ready && w.sure(a, live):
+			w.violate("not isolated: %s is not Ready: %v", key, rule.Status.Conditions)
+		}
+		w.promise(key, routes, live)
+		maps.Copy(told, routes)
+	}
+	for p := range live {
+		if !w.theirs[p] && !w.amnesia && (!allowed.covers(p) || !w.holding && !told.covers(p)) {
+			w.violate("left behind: %v is in %v", p, live)
+		}
+	}
+	w.review()
+}
+
+func (w *world) promise(key string, routes, live paths) {
+	a := w.askers[key]
+	a.promised, a.restored = routes.clone(), false
+	for p := range routes {
+		if !live.covers(p) {
+			w.violate("%s is told that ECR has %v, but it has %v", key, p, live)
+		}
+	}
+}

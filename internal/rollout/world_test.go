@@ -1,0 +1,370 @@
+package rollout_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/ecrsim"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/registry"
+	"github.com/ecrmux/ecrmux/internal/report"
+	"github.com/ecrmux/ecrmux/internal/revision"
+	"github.com/ecrmux/ecrmux/internal/rollout"
+	"github.com/ecrmux/ecrmux/internal/route"
+	"github.com/ecrmux/ecrmux/internal/tree"
+)
+
+const (
+	admin  = "admin"
+	resync = time.Minute
+)
+
+var (
+	teams       = []string{"red", "green", "blue"}
+	openRegions = []string{"us-west-1", "us-west-2", "eu-west-1", "eu-west-2"}
+	// optIn is the regions that start closed, each with whether ECR's error names it.
+	optIn      = map[string]bool{"ap-east-1": false, "me-south-1": true}
+	allRegions = append([]string{"ap-east-1", "me-south-1"}, openRegions...)
+
+	errCrash = errors.New("the controller crashed")
+)
+
+// cloud is one simulator, with a fresh account for each world.
+type cloud struct {
+	*ecrsim.Server
+	client   *http.Client
+	accounts int
+}
+
+func newCloud(t *testing.T) *cloud {
+	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+	server, err := ecrsim.Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Close)
+	return &cloud{Server: server, client: &http.Client{Transport: &http.Transport{}}}
+}
+
+// world is an engine between an in-memory cluster and the simulator, under the oracle's eye.
+type world struct {
+	oracle
+	ctx     context.Context
+	random  *rand.Rand
+	now     time.Time
+	account string
+	cluster *cluster
+	ecr     *ecrsim.Registry
+	client  *registry.Client
+	engine  *rollout.Engine
+	audit   slog.Handler
+	// lateRevisions and lateRules are what a restore has yet to bring back.
+	lateRevisions map[string]*revision.Revision
+	lateRules     map[string]*v1alpha1.ReplicationRule
+
+	// faultRate and crashRate are chances for each step; crashAt is one step's number.
+	faultRate, crashRate float64
+	crashAt              int
+	tally
+	// changed is when ECR last changed; disturbed says that this pass may not have seen it as it is.
+	changed   time.Time
+	disturbed bool
+
+	// mu orders the simulator's hooks with the test's goroutine.
+	mu        sync.Mutex
+	fault     ecrsim.Fault
+	giveUp    context.CancelFunc
+	violation error
+	trace     []func() string
+}
+
+// tally counts what histories went through.
+type tally struct{ steps, passes, writes, faults, crashes int }
+
+func (t *tally) add(o tally) {
+	*t = tally{t.steps + o.steps, t.passes + o.passes, t.writes + o.writes, t.faults + o.faults, t.crashes + o.crashes}
+}
+
+func (c *cloud) newWorld(ctx context.Context, seed uint64) *world {
+	c.accounts++
+	w := &world{
+		ctx: ctx, random: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC),
+		account: fmt.Sprintf("%012d", c.accounts), audit: slog.DiscardHandler, lateRules: map[string]*v1alpha1.ReplicationRule{},
+		oracle: oracle{
+			askers: map[string]*asker{admin: {asked: paths{}, promised: paths{}}}, grants: map[string]permit{},
+			closed: map[string]bool{}, doubted: map[string]bool{}, theirs: paths{}, guests: paths{}, broken: paths{},
+		},
+	}
+	config := c.Config(w.account, ecrsim.DefaultRegion)
+	config.HTTPClient = c.client
+	w.client = registry.NewFactory(config, time.Minute, nil).Client(registry.Options{})
+	w.ecr = c.Registry(w.account, ecrsim.DefaultRegion)
+	w.ecr.Seed(seed)
+	w.hook()
+	for region, named := range optIn {
+		w.ecr.CloseRegion(region, named)
+		w.closed[region], w.doubted[region] = true, true
+	}
+	w.cluster = &cluster{
+		config: &v1alpha1.ReplicationConfiguration{
+			ObjectMeta: w.meta("", v1alpha1.DefaultConfiguration),
+			Spec:       v1alpha1.ReplicationConfigurationSpec{UnreservedPrefixes: v1alpha1.UnreservedDeny},
+		},
+		rules: map[string]*v1alpha1.ReplicationRule{}, stored: map[string]*revision.Revision{},
+		crd: merge.CRD{UID: "crd", Created: w.now}, around: w.kubernetes,
+	}
+	var namespaces []tree.Namespace
+	for _, team := range teams {
+		namespaces = append(namespaces, tree.Namespace{Name: team})
+		w.grant(team, permit{regions: allRegions, deletes: true})
+	}
+	w.cluster.tree = tree.New(namespaces)
+	w.restart()
+	return w
+}
+
+func (w *world) meta(namespace, name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{
+		Namespace: namespace, Name: name, UID: w.uid(), Generation: 1,
+		CreationTimestamp: metav1.NewTime(w.now.Truncate(time.Second)), Annotations: map[string]string{},
+	}
+}
+
+func (w *world) uid() types.UID { return types.UID(fmt.Sprintf("%x", w.random.Uint64())) }
+
+func (w *world) restart() {
+	w.cluster.sync()
+	w.engine = &rollout.Engine{Cluster: w.cluster, Audit: slog.New(w.audit), Now: func() time.Time { return w.now }, Resync: resync}
+}
+
+// note adds a line to the story that a failure tells. It keeps the arguments, which must not change.
+func (w *world) note(format string, args ...any) {
+	at := w.now
+	w.trace = append(w.trace, func() string { return at.Format("15:04:05.000 ") + fmt.Sprintf(format, args...) })
+}
+
+func (w *world) story() string {
+	var b strings.Builder
+	for _, line := range w.trace {
+		b.WriteString(line() + "\n")
+	}
+	return b.String()
+}
+
+func (w *world) violate(format string, args ...any) {
+	if w.violation == nil {
+		w.violation = fmt.Errorf(format, args...)
+		w.note("VIOLATION: %v", w.violation)
+	}
+}
+
+func (w *world) chance(p float64) bool { return w.random.Float64() < p }
+
+// step is a point between two effects, at which the controller may die.
+func (w *world) step() {
+	w.now = w.now.Add(time.Millisecond)
+	if w.steps++; w.chance(w.crashRate) || w.steps == w.crashAt {
+		panic(errCrash)
+	}
+}
+
+// kubernetes runs a request to the API server, which may fail or lose its reply.
+func (w *world) kubernetes(what string, effect func() error) error {
+	w.step()
+	if w.chance(w.faultRate / 8) {
+		w.faults++
+		w.note("  %s: failed", what)
+		return errAPIServer
+	}
+	err := effect()
+	if w.chance(w.faultRate / 8) {
+		w.faults++
+		w.note("  %s: reply lost", what)
+		return errAPIServer
+	}
+	w.note("  %s: %v", what, err)
+	return err
+}
+
+// pass runs the engine and writes status, as the merger does. It returns nil if that was cut short.
+func (w *world) pass() (out *rollout.Outcome) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			if err, _ := cause.(error); !errors.Is(err, errCrash) {
+				panic(cause)
+			}
+			w.crashes++
+			w.note("  CRASH")
+			w.restart()
+			out = nil
+		}
+	}()
+	w.passes++
+	w.trial, w.disturbed = false, false
+	if !w.chance(w.faultRate) {
+		w.cluster.sync()
+	}
+	w.note("pass")
+	out, err := w.engine.Run(w.ctx, w.cluster.Snapshot(""), faulty{w}, ecrsim.DefaultRegion)
+	if err == nil {
+		w.note("  outcome: %v, again in %v, rejections %v", out.Obstacle.Reason, out.RetryAfter, len(out.Rejections))
+		err = w.publish(out)
+	}
+	if err != nil && !errors.Is(err, errAPIServer) && !errors.Is(err, errConflict) {
+		w.violate("the pass failed: %v", err)
+	}
+	if err != nil {
+		return nil
+	}
+	return out
+}
+
+func (w *world) publish(out *rollout.Outcome) error {
+	c := w.cluster
+	reports, err := report.ForRules(out)
+	if err != nil {
+		return err
+	}
+	if status := report.Configuration(out, w.now); !equality.Semantic.DeepEqual(&status, &c.config.Status) {
+		err := c.request("write status", func() error {
+			c.config.Status = status
+			c.writes++
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, rule := range c.rules {
+		before := rule.Status.DeepCopy()
+		if r := reports[revision.Owner{Namespace: rule.Namespace, Name: rule.Name}]; r != nil {
+			r.Apply(&rule.Status, rule.Generation, w.now)
+		}
+		if !equality.Semantic.DeepEqual(before, &rule.Status) {
+			c.writes++
+			w.note("  status of %s/%s: %v", rule.Namespace, rule.Name, verdict(rule))
+		}
+	}
+	if out.Obstacle == (rollout.Obstacle{}) && !w.disturbed {
+		w.checkStatus()
+	}
+	return nil
+}
+
+func verdict(rule *v1alpha1.ReplicationRule) string {
+	c := meta.FindStatusCondition(rule.Status.Conditions, v1alpha1.ConditionReady)
+	return c.Reason + ": " + c.Message
+}
+
+var (
+	anyCall = []ecrsim.Fault{
+		ecrsim.Throttle, ecrsim.ServerError, ecrsim.Hang, ecrsim.LoseReply, ecrsim.Hang | ecrsim.LoseReply,
+		ecrsim.Deny, ecrsim.ExpiredCredentials, ecrsim.WriterBefore, ecrsim.WriterAfter,
+	}
+	readFaults  = append([]ecrsim.Fault{ecrsim.StaleRead, ecrsim.StaleRead, ecrsim.StaleRead, ecrsim.StaleRead, ecrsim.StaleRead, ecrsim.StaleRead}, anyCall...)
+	writeFaults = append([]ecrsim.Fault{ecrsim.DenyServiceLinkedRole, ecrsim.LoseReply, ecrsim.LoseReply}, anyCall...)
+)
+
+func (w *world) hook() {
+	w.ecr.FailWith(func(ecrsim.Call) ecrsim.Fault {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		return w.fault | ecrsim.Shuffle
+	})
+	w.ecr.AfterCall(func(context.Context, ecrsim.Call) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if w.fault&ecrsim.Hang != 0 { // in place of waiting for the time-out
+			w.giveUp()
+		}
+	})
+	w.ecr.SetSecondWriter(func(rules []ecrsim.Rule) []ecrsim.Rule {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.disturbed = true
+		return w.meddle(rules)
+	})
+	w.ecr.OnWrite(func(write ecrsim.Write) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.writes++
+		w.changed = w.now
+		w.note("  ECR now has %v", pathsOf(write.Rules))
+		if err := w.check(write); err != nil {
+			w.violate("%w", err)
+		}
+	})
+}
+
+// call runs an SDK call, perhaps with one of the faults.
+func (w *world) call(what string, faults []ecrsim.Fault, do func(context.Context) error) error {
+	w.step()
+	ctx, cancel := context.WithCancel(w.ctx)
+	defer cancel()
+	w.mu.Lock()
+	w.fault, w.giveUp = ecrsim.NoFault, cancel
+	if w.chance(w.faultRate) {
+		w.fault = pick(w, faults)
+		w.faults++
+	}
+	if w.fault == ecrsim.StaleRead && w.now.Sub(w.changed) > 2*time.Minute { // reads lag, but not for ever
+		w.fault = ecrsim.NoFault
+	}
+	w.disturbed = w.disturbed || w.fault == ecrsim.StaleRead
+	w.mu.Unlock()
+	err := do(ctx)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if what != "identify" || err != nil {
+		w.note("  %s (stale %t): %.60v", what, w.fault == ecrsim.StaleRead, err)
+	}
+	w.trial = w.trial || registry.KindOf(err) == registry.Refused
+	return err
+}
+
+// faulty is the real client, with a step and perhaps a fault at each call.
+type faulty struct{ *world }
+
+func (f faulty) Account(context.Context) (account string, err error) {
+	err = f.call("identify", anyCall, func(ctx context.Context) (err error) {
+		account, err = f.client.Account(ctx)
+		return err
+	})
+	return account, err
+}
+
+func (f faulty) Read(context.Context) (account string, rules []route.Rule, err error) {
+	err = f.call("read", readFaults, func(ctx context.Context) (err error) {
+		account, rules, err = f.client.Read(ctx)
+		return err
+	})
+	// A wanted route that a stale read hides gets claimed as ours.
+	shown := route.NewSet(rules...)
+	f.guests.drop(func(p path) bool {
+		to := route.Target{Destination: route.Destination{Account: account, Region: p.region}, Deletes: p.deletes}
+		return err == nil && !shown.Has(route.Route{Prefix: p.prefix, Target: to}) && f.everAsked(p.prefix)
+	})
+	return account, rules, err
+}
+
+func (f faulty) Write(_ context.Context, rules []route.Rule) (requestID string, err error) {
+	err = f.call("write", writeFaults, func(ctx context.Context) (err error) {
+		requestID, err = f.client.Write(ctx, rules)
+		return err
+	})
+	return requestID, err
+}
