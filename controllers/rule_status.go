@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/health"
 	"github.com/ecrmux/ecrmux/internal/merge"
 	"github.com/ecrmux/ecrmux/internal/propagate"
 	"github.com/ecrmux/ecrmux/internal/report"
@@ -37,6 +38,7 @@ const recountAfter = 250 * time.Millisecond
 type RuleStatus struct {
 	*Shared
 	Copier *Copier
+	Health *Health
 
 	queue     workqueue.TypedRateLimitingInterface[types.NamespacedName]
 	sourcesMu sync.Mutex
@@ -53,6 +55,7 @@ func (c *RuleStatus) listen(queue workqueue.TypedRateLimitingInterface[types.Nam
 	c.queue = queue
 	recount := func(name string) { queue.AddAfter(types.NamespacedName{Name: name}, recountAfter) }
 	c.Copier.onFailure(recount)
+	c.Health.book.OnChange(func(r *v1alpha1.ReplicationRule) { queue.Add(client.ObjectKeyFromObject(r)) })
 	c.board.OnChange(func(o revision.Owner) {
 		queue.Add(types.NamespacedName{Namespace: o.Namespace, Name: o.Name})
 		recount(o.Name)
@@ -98,6 +101,7 @@ func (c *RuleStatus) reconcile(ctx context.Context, key types.NamespacedName) (t
 	}
 	status := *r.Status.DeepCopy()
 	found.Apply(&status, r.Generation, time.Now())
+	c.Health.condition(r, status.Routes).Set(&status.Conditions, v1alpha1.ConditionReplicating, r.Generation, time.Now())
 	if status.Copies = nil; propagate.IsSource(r) {
 		status.Copies = c.View.World().Count(r, propagate.Findings{Refusal: c.refusal(r), Failure: c.Copier.failure})
 	}
@@ -110,6 +114,7 @@ func (c *RuleStatus) reconcile(ctx context.Context, key types.NamespacedName) (t
 		return 0, client.IgnoreNotFound(err)
 	}
 	c.announce(r, &status)
+	c.announceHealth(r, &status)
 	c.View.Wrote(edited)
 	return 0, nil
 }
@@ -146,5 +151,17 @@ func (c *RuleStatus) announce(r *merge.Rule, status *v1alpha1.ReplicationRuleSta
 		c.event(r.ReplicationRule, corev1.EventTypeWarning, after.Reason, "Merge", after.Message)
 	case after.Status == metav1.ConditionTrue && before != nil:
 		c.event(r.ReplicationRule, corev1.EventTypeNormal, after.Reason, "Merge", after.Message)
+	}
+}
+
+// announceHealth records an event when images are found to arrive or to fail, or may not be checked.
+func (c *RuleStatus) announceHealth(r *merge.Rule, status *v1alpha1.ReplicationRuleStatus) {
+	before, after := meta.FindStatusCondition(r.Status.Conditions, v1alpha1.ConditionReplicating), meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReplicating)
+	switch {
+	case before == nil || before.Message == after.Message:
+	case after.Status == metav1.ConditionTrue:
+		c.event(r.ReplicationRule, corev1.EventTypeNormal, after.Reason, "Sample", after.Message)
+	case after.Status == metav1.ConditionFalse || after.Reason == health.ReasonAccessDenied:
+		c.event(r.ReplicationRule, corev1.EventTypeWarning, after.Reason, "Sample", after.Message)
 	}
 }

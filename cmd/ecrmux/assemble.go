@@ -16,7 +16,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
@@ -74,11 +73,14 @@ func assemble(ctx context.Context, o *options, audit *slog.Logger) (*process, er
 
 	shared := &controllers.Shared{Client: direct, View: p.view, Events: mgr.GetEventRecorder("ecrmux"), WatchFilter: o.watchFilter}
 	copier := &controllers.Copier{Shared: shared}
+	health := &controllers.Health{Shared: shared, Registries: registries, Rate: o.checkRate}
 	return p, errors.Join(
 		(&controllers.Merger{Shared: shared, Registries: registries, Audit: audit, Resync: o.resync}).SetupWithManager(mgr),
-		(&controllers.RuleStatus{Shared: shared, Copier: copier}).SetupWithManager(mgr),
+		(&controllers.RuleStatus{Shared: shared, Copier: copier, Health: health}).SetupWithManager(mgr),
 		(&controllers.Expiry{Shared: shared}).SetupWithManager(mgr),
+		(&controllers.Backfills{Shared: shared, Registries: registries}).SetupWithManager(mgr),
 		copier.SetupWithManager(mgr),
+		health.SetupWithManager(mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("caches", p.view.Ready),
 		mgr.AddReadyzCheck("webhooks", p.webhooks.StartedChecker()),
@@ -98,7 +100,7 @@ func newManager(o *options, scheme *runtime.Scheme) (manager.Manager, error) {
 	}
 	return manager.New(cfg, manager.Options{
 		Scheme:                 scheme,
-		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress, SecureServing: true, FilterProvider: filters.WithAuthenticationAndAuthorization},
+		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress, SecureServing: true, FilterProvider: metrics.Guard},
 		HealthProbeBindAddress: o.probeAddress,
 		PprofBindAddress:       o.pprofAddress,
 

@@ -45,17 +45,7 @@ rules:
 - apiGroups:
   - ecrmux.dev
   resources:
-  - replicationconfigurationrevisions
-  verbs:
-  - create
-  - delete
-  - get
-  - list
-  - update
-  - watch
-- apiGroups:
-  - ecrmux.dev
-  resources:
+  - replicationbackfills
   - replicationconfigurations
   verbs:
   - get
@@ -65,10 +55,22 @@ rules:
 - apiGroups:
   - ecrmux.dev
   resources:
+  - replicationbackfills/status
   - replicationconfigurations/status
   - replicationrules/status
   verbs:
   - update
+- apiGroups:
+  - ecrmux.dev
+  resources:
+  - replicationconfigurationrevisions
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - update
+  - watch
 - apiGroups:
   - ecrmux.dev
   resources:

@@ -1,0 +1,209 @@
+package backfill
+
+import (
+	"context"
+	"time"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/registry"
+	"github.com/ecrmux/ecrmux/internal/report"
+)
+
+const (
+	// doubt is how long after an attempt its absence from ECR proves nothing: the call may be in flight, or the read stale.
+	doubt = registry.DefaultTimeout + 10*time.Second
+	// retention is how long ECR remembers a backfill.
+	retention = 90 * 24 * time.Hour
+	// How long to wait after ECR would not start a backfill for now, and for a cause that someone must remove.
+	shortRefusal, longRefusal = 5 * time.Second, 30 * time.Second
+)
+
+// pass is one run over a configuration's backfills.
+type pass struct {
+	*Runner
+	source Source
+	jobs   []*job
+
+	// listed is ECR's backfills, read at most once.
+	listed  []registry.Backfill
+	listErr error
+	hasList bool
+	// taken is the regions of the backfills that are started, or may be, but that listed may lack.
+	taken []string
+}
+
+// advance takes a job's next steps. Trouble with AWS goes into the job; an error is the cluster's.
+func (p *pass) advance(ctx context.Context, j *job) error {
+	if j.record.Result == nil && !j.record.begun() {
+		j.record.Result = p.source.invalid(j.object)
+	}
+	if j.record.Result != nil || j.deleted() && !j.record.begun() || !p.reach(ctx, j) {
+		return nil
+	}
+	if j.record.begun() && j.record.ID == "" {
+		p.resolve(ctx, j)
+	}
+	if !j.record.begun() && !j.deleted() {
+		if err := p.start(ctx, j); err != nil {
+			return err
+		}
+	}
+	if j.record.ID != "" {
+		p.follow(ctx, j)
+	}
+	if j.record.begun() && j.record.Result == nil {
+		p.taken = append(p.taken, j.to.Region)
+	}
+	return nil
+}
+
+// reach reports whether calls for the job would go to its own registry.
+func (p *pass) reach(ctx context.Context, j *job) bool {
+	why, gone := p.source.unreachable(j.record)
+	if why != nil {
+		if j.why, j.released = why, gone && j.deleted(); j.released {
+			p.Cluster.Abandoned(j.object, why.Message)
+		}
+		return false
+	}
+	// The configuration's status may be from before a change of credentials.
+	switch account, err := p.source.ECR.Account(ctx); {
+	case err != nil:
+		j.why = awsError(err)
+	case account != p.source.registry().Account:
+		j.why = notReady(v1alpha1.ReasonWrongAccount, "the credentials of configuration %q are now for account %s", p.source.Name, account)
+	default:
+		return true
+	}
+	j.poll = true
+	return false
+}
+
+func (p *pass) list(ctx context.Context) ([]registry.Backfill, error) {
+	for token := ""; !p.hasList; p.hasList = token == "" {
+		var page registry.Page[registry.Backfill]
+		page, p.listErr = p.source.ECR.Backfills(ctx, token)
+		p.listed, token = append(p.listed, page.Items...), page.Next
+	}
+	return p.listed, p.listErr
+}
+
+// resolve finds out what became of an attempt whose answer was never stored.
+func (p *pass) resolve(ctx context.Context, j *job) {
+	j.poll = true
+	age := p.Now().Sub(j.record.AttemptedAt)
+	listed, err := p.list(ctx)
+	if err != nil {
+		j.why = awsError(err)
+		return
+	}
+	var claimed []string
+	for _, other := range p.jobs {
+		claimed = append(claimed, other.record.ID)
+	}
+	switch j.record.ID = j.record.find(listed, claimed); {
+	case j.record.ID != "":
+	case age < doubt:
+		j.why = unanswered
+	case age > retention:
+		j.record.Result = new(lost)
+	default:
+		j.record = record{}
+	}
+}
+
+// start starts a backfill if it is its turn.
+func (p *pass) start(ctx context.Context, j *job) error {
+	if j.why = p.source.unfit(j.to); j.why != nil {
+		return nil
+	}
+	j.poll = true
+	listed, err := p.list(ctx)
+	if err != nil {
+		j.why = awsError(err)
+		return nil //nolint:nilerr // status reports it, and the job is polled
+	}
+	if j.why = queued(j.to.Region, listed, p.taken); j.why != nil {
+		return nil
+	}
+	p.taken = append(p.taken, j.to.Region)
+	if j.why = p.refused(j.object.UID); j.why != nil {
+		return nil
+	}
+	j.record = attempt(p.source.registry(), j.to, listed, p.Now())
+	if err := p.saveRecord(ctx, j); err != nil {
+		return err
+	}
+	started, err := p.source.ECR.StartBackfill(ctx, j.to)
+	if err == nil {
+		j.record.ID = started.ID
+		return p.saveRecord(ctx, j)
+	}
+	var wait time.Duration
+	if j.why, wait = startFailure(err, j.to.Region); wait > 0 {
+		j.record = record{}
+		p.refuse(j.object.UID, j.why, wait)
+	}
+	return nil
+}
+
+// startFailure explains a failed start call, and says how long to wait before another: 0 if this one may have worked.
+func startFailure(err error, region string) (*report.Condition, time.Duration) {
+	switch registry.KindOf(err) {
+	case registry.Conflict:
+		return regionBusy(region), shortRefusal
+	case registry.Limit:
+		return registryBusy(), shortRefusal
+	case registry.Throttled:
+		return awsError(err), shortRefusal
+	case registry.Refused, registry.Denied, registry.Credentials, registry.Misconfigured:
+		return awsError(err), longRefusal
+	}
+	return awsError(err), 0
+}
+
+// follow reads a started backfill's progress or result, or stops it if it is deleted.
+func (p *pass) follow(ctx context.Context, j *job) {
+	j.poll = true
+	if j.deleted() && p.source.paused() == nil && p.stop(ctx, j) {
+		return
+	}
+	b, failures, err := p.describe(ctx, j.record.ID)
+	switch {
+	case registry.KindOf(err) == registry.NotFound && p.Now().Sub(j.record.AttemptedAt) >= doubt:
+		j.record.Result = new(lost)
+	case err != nil:
+		j.why = awsError(err)
+	case b.Status.Ended():
+		j.record.Result = resultOf(b, failures)
+	case b.Status == registry.StatusStopping:
+		j.seen, j.why, j.released = &b, stopping, j.deleted()
+	case j.deleted() && p.source.paused() != nil:
+		j.seen, j.why = &b, p.source.paused()
+	case j.deleted() && j.why != nil: // why it could not be stopped
+		j.seen = &b
+	default:
+		j.seen, j.why = &b, running
+	}
+}
+
+// stop reports whether the backfill is stopping or has ended.
+func (p *pass) stop(ctx context.Context, j *job) bool {
+	_, err := p.source.ECR.StopBackfill(ctx, j.record.ID)
+	if j.released = err == nil || registry.KindOf(err) == registry.Conflict; !j.released {
+		j.why = awsError(err)
+	}
+	return j.released
+}
+
+// describe returns a backfill, with enough of its failures to show once it has ended.
+func (p *pass) describe(ctx context.Context, id string) (b registry.Backfill, failures []registry.BackfillFailure, err error) {
+	for token, more := "", true; more; more = token != "" && len(failures) < failuresShown {
+		var page registry.Page[registry.BackfillFailure]
+		if b, page, err = p.source.ECR.DescribeBackfill(ctx, id, token); err != nil {
+			return b, nil, err
+		}
+		failures, token = append(failures, page.Items...), page.Next
+	}
+	return b, failures, nil
+}

@@ -1,0 +1,101 @@
+package backfill
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/registry"
+	"github.com/ecrmux/ecrmux/internal/report"
+)
+
+// failuresShown is how many failed images the status lists.
+const failuresShown = 20
+
+var (
+	running    = notReady(v1alpha1.ReasonRunning, "ECR is copying the images")
+	stopping   = notReady(v1alpha1.ReasonStopping, "ECR is stopping the backfill")
+	unanswered = notReady(v1alpha1.ReasonPending, "the call to start had no clear answer; it is repeated only if ECR's list shows that it had no effect")
+	lost       = result{Reason: v1alpha1.ReasonLost, Message: "ECR no longer knows the backfill, so its result is unknown; create another to be sure"}
+)
+
+// resultOf sums up a backfill that has ended.
+func resultOf(b registry.Backfill, failures []registry.BackfillFailure) *result {
+	r := &result{StartedAt: timeOf(b.StartedAt), EndedAt: timeOf(b.EndedAt), Progress: progressOf(b.Progress)}
+	for _, f := range failures[:min(failuresShown, len(failures))] {
+		image := f.Repository + "@" + f.Digest
+		if f.Tag != "" {
+			image = f.Repository + ":" + f.Tag
+		}
+		codes := slices.DeleteFunc(append([]string{f.FailureCode}, f.SubImageFailureCodes...), func(code string) bool { return code == "" })
+		r.Failures = append(r.Failures, v1alpha1.BackfillFailure{Image: image, Code: fmt.Sprintf("%.500s", strings.Join(slices.Compact(codes), ", "))})
+	}
+	switch p := cmp.Or(b.Progress, &registry.Progress{}); {
+	case b.Status == registry.StatusStopped:
+		r.Reason, r.Message = v1alpha1.ReasonStopped, "the backfill was stopped in ECR; create another to copy the rest"
+	case b.Status == registry.StatusFailed:
+		r.Reason, r.Message = v1alpha1.ReasonFailed, fmt.Sprintf("ECR ended the backfill with %.500s; remove the cause and create another", cmp.Or(b.FailureCode, "no code"))
+	case p.Failed > 0:
+		r.Reason, r.Message = v1alpha1.ReasonImagesFailed, fmt.Sprintf(
+			"%d of %d copies failed with %.1000s; see status.failures, remove the cause and create another backfill", p.Failed, p.Total, strings.Join(p.FailureCodes, ", "))
+	default:
+		r.Reason, r.Message = v1alpha1.ReasonComplete, fmt.Sprintf("ECR made %d of %d copies", p.Completed, p.Total)
+	}
+	return r
+}
+
+// status returns a job's status. Counts that could not be read this time stay as they were.
+func (j *job) status(now time.Time) v1alpha1.ReplicationBackfillStatus {
+	s, generation := *j.object.Status.DeepCopy(), j.object.Generation
+	s.ObservedGeneration, s.BackfillID, s.Destination = generation, j.record.ID, j.record.Destination
+	if s.Destination == "" && j.to.Account != "" {
+		s.Destination = j.to.String()
+	}
+	if j.seen != nil {
+		s.StartedAt, s.Progress = timeOf(j.seen.StartedAt), progressOf(j.seen.Progress)
+	}
+	ready := j.why
+	switch r := j.record.Result; {
+	case r != nil:
+		s.Phase, ready = v1alpha1.BackfillFailed, &report.Condition{Status: metav1.ConditionFalse, Reason: r.Reason, Message: r.Message}
+		if r.Reason == v1alpha1.ReasonComplete {
+			s.Phase, ready.Status = v1alpha1.BackfillSucceeded, metav1.ConditionTrue
+		}
+		s.StartedAt, s.EndedAt, s.Progress, s.Failures = r.StartedAt, r.EndedAt, r.Progress, r.Failures
+	case j.record.ID != "":
+		s.Phase = v1alpha1.BackfillRunning
+	default:
+		s.Phase = v1alpha1.BackfillPending
+	}
+	ready.Set(&s.Conditions, v1alpha1.ConditionReady, generation, now)
+	if s.Phase == v1alpha1.BackfillFailed {
+		report.Condition{Status: metav1.ConditionTrue, Reason: ready.Reason, Message: ready.Message}.Set(&s.Conditions, v1alpha1.ConditionStalled, generation, now)
+	} else {
+		meta.RemoveStatusCondition(&s.Conditions, v1alpha1.ConditionStalled)
+	}
+	return s
+}
+
+func progressOf(p *registry.Progress) *v1alpha1.BackfillProgress {
+	if p == nil {
+		return nil
+	}
+	return &v1alpha1.BackfillProgress{
+		Total: int64(p.Total), Completed: int64(p.Completed), Failed: int64(p.Failed),
+		Summary: fmt.Sprintf("%d/%d", p.Completed, p.Total), FailureCodes: p.FailureCodes,
+	}
+}
+
+// timeOf drops what the API server would, so that an unchanged time compares equal.
+func timeOf(t time.Time) *metav1.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &metav1.Time{Time: t.Truncate(time.Second)}
+}
