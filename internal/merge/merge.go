@@ -147,7 +147,7 @@ func (s *State) change(verdicts []*Verdict) {
 				break
 			}
 			released = released || len(refused) > 0 && !route.Same(before, v.Routes)
-			if v.Refusal != nil && !v.Refusal.noRoom {
+			if v.Frozen || v.Refusal != nil && !v.Refusal.noRoom {
 				refused = append(refused, v)
 			}
 		}

@@ -134,10 +134,23 @@ func (p *placer) frames(want route.Set) (frames []placement, live []route.Rule) 
 	// Parting a mixed rule takes more rules. Where there is no room, one stays whole.
 	whole := placement{fixed: slices.Clone(split.Foreign), others: others}
 	for _, r := range split.Mixed {
-		if part := revision.Part([]route.Rule{r}, ours); want.CoversRules(part.Ours) {
-			whole.fixed, whole.embedded = append(whole.fixed, r), append(whole.embedded, part.Ours...)
+		stays, goes := r, r // only the filters with a withdrawn route leave it
+		stays.Prefixes, goes.Prefixes = nil, nil
+		for _, prefix := range r.Prefixes {
+			if slices.ContainsFunc(r.Targets(), func(t route.Target) bool {
+				one := route.Route{Prefix: prefix, Target: t}
+				return ours.Has(one) && !want.Covers(one)
+			}) {
+				goes.Prefixes = append(goes.Prefixes, prefix)
+			} else {
+				stays.Prefixes = append(stays.Prefixes, prefix)
+			}
+		}
+		if mine := route.NewSet(stays).Filter(ours.Has); len(mine) > 0 {
+			whole.fixed = slices.Concat(whole.fixed, []route.Rule{stays}, route.NewSet(goes).Minus(ours).Rules())
+			whole.embedded = append(whole.embedded, mine.Rules()...)
 		} else {
-			whole.fixed = append(whole.fixed, part.Remainder...)
+			whole.fixed = append(whole.fixed, route.NewSet(r).Minus(ours).Rules()...)
 		}
 	}
 	if len(whole.embedded) > 0 {
