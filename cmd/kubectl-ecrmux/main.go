@@ -1,0 +1,16 @@
+// Command kubectl-ecrmux is the kubectl plugin that shows, previews and imports replication rules.
+package main
+
+import (
+	"context"
+	"os"
+
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // as in kubectl
+
+	"github.com/ecrmux/ecrmux/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Run(context.Background(), os.Args, genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}))
+}

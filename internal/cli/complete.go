@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/overview"
+	"github.com/ecrmux/ecrmux/internal/route"
+)
+
+// completionTimeout keeps a cluster that does not answer from hanging the shell.
+const completionTimeout = 3 * time.Second
+
+func complete(cmd *cobra.Command, flag string, f cobra.CompletionFunc) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, f)) // fails only for a flag that does not exist
+}
+
+// suggest offers what a look at the cluster finds, and nothing if that fails.
+func suggest(cmd *cobra.Command, look func(context.Context) ([]string, error)) ([]string, cobra.ShellCompDirective) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
+	defer cancel()
+	words, err := look(ctx)
+	if err != nil {
+		cobra.CompDebugln(err.Error(), false)
+	}
+	return words, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) suggestFrom(cmd *cobra.Command, read reader, words func(*overview.Snapshot) []string) ([]string, cobra.ShellCompDirective) {
+	return suggest(cmd, func(ctx context.Context) ([]string, error) {
+		c, err := a.connect()
+		if err != nil {
+			return nil, err
+		}
+		s, err := c.read(ctx, read)
+		return words(s), err
+	})
+}
+
+func (a *app) completeContexts(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return suggest(cmd, func(context.Context) ([]string, error) {
+		config, err := a.kube.ToRawKubeConfigLoader().RawConfig()
+		return slices.Sorted(maps.Keys(config.Contexts)), err
+	})
+}
+
+func (a *app) completeNamespaces(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return a.suggestFrom(cmd, readNamespaces, func(s *overview.Snapshot) (names []string) {
+		for _, n := range s.Namespaces {
+			names = append(names, n.Name)
+		}
+		return names
+	})
+}
+
+func (a *app) completeConfigurations(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return a.suggestFrom(cmd, readConfigurations, (*overview.Snapshot).ConfigurationNames)
+}
+
+// completeRevisions offers revision numbers for the first n arguments.
+func (a *app) completeRevisions(n int) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		return suggest(cmd, func(ctx context.Context) (words []string, _ error) {
+			_, g, err := a.registry(ctx)
+			if err != nil || len(args) >= n {
+				return nil, err
+			}
+			for _, r := range g.History {
+				if !r.Interim() {
+					words = append(words, fmt.Sprintf("%d\t%d added, %d withdrawn", r.Spec.Revision, r.Spec.Changes.Added, r.Spec.Changes.Withdrawn))
+				}
+			}
+			return append(words, overview.Active, overview.Latest), nil
+		})
+	}
+}
+
+func (a *app) completeDestinations(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return suggest(cmd, func(ctx context.Context) ([]string, error) {
+		_, g, err := a.registry(ctx)
+		if err != nil || len(args) > 0 {
+			return nil, err
+		}
+		live, err := merge.LastRead(g.Config)
+		return relative(route.Destinations(live), g.Source), err
+	})
+}
+
+func relative(destinations []route.Destination, source route.Destination) []string {
+	names := make([]string, len(destinations))
+	for i, d := range destinations {
+		names[i] = d.Relative(source)
+	}
+	return names
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/ecrmux/ecrmux/internal/overview"
+	"github.com/ecrmux/ecrmux/internal/revision"
+)
+
+func (a *app) history() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "history [REVISION]",
+		Short: "List revisions with the routes that each changed",
+		Long: `List a registry's revisions, newest first, with the routes that each changed.
+With a revision, list all of its routes. A revision is a number, a name, "active" or "latest".`,
+		Example: `  kubectl ecrmux history
+
+  # Every route of revision 7
+  kubectl ecrmux history 7`,
+		Args: takes(0, 1), ValidArgsFunction: a.completeRevisions(1),
+	}
+	out := outputFlag(cmd, "")
+	a.configurationFlag(cmd, oneConfiguration)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		_, g, err := a.registry(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if len(args) == 1 {
+			r, err := g.Find(args[0])
+			if err != nil {
+				return err
+			}
+			return a.printDiff(out, g, nil, r)
+		}
+		entries := make([]overview.Entry, len(g.History))
+		for i, r := range g.History {
+			entries[i] = g.Entry(r)
+		}
+		if out.printer != nil {
+			return printAs(out, a.streams.Out, struct {
+				Configuration string           `json:"configuration"`
+				Revisions     []overview.Entry `json:"revisions"`
+			}{g.Config.Name, entries})
+		}
+		a.out.line(configurationTitle(g.Config.Name, g.Source))
+		for _, e := range entries {
+			a.out.line()
+			a.out.line(entryTitle(e)...)
+			if a.out.summary("  ", e.Changes); e.Changes.Added+e.Changes.Withdrawn == 0 {
+				a.out.line(styled(faint, "  no route changed"))
+			}
+		}
+		return nil
+	}
+	return cmd
+}
+
+func entryTitle(e overview.Entry) []span {
+	marks := span{}
+	if len(e.Marks) > 0 {
+		marks = styled(yellow, " (%s)", strings.Join(e.Marks, ", "))
+	}
+	return []span{styled(bold, "Revision %d", e.Revision), marks, styled(faint, ", %s ago, %s", duration.HumanDuration(max(0, time.Since(e.Time.Time))), e.Name)}
+}
+
+func (a *app) diff() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff [A [B]]",
+		Short: "Show the routes that differ between two revisions",
+		Long: `Show the routes that each rule gains and loses from revision A to revision B.
+A revision is a number, a name, "active" or "latest". A is the active one by default, and B the latest.`,
+		Example: `  # What waits for approval?
+  kubectl ecrmux diff
+
+  kubectl ecrmux diff 4 7`,
+		Args: takes(0, 2), ValidArgsFunction: a.completeRevisions(2),
+	}
+	out := outputFlag(cmd, "")
+	a.configurationFlag(cmd, oneConfiguration)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		_, g, err := a.registry(cmd.Context())
+		if err != nil {
+			return err
+		}
+		ends := []*revision.Revision{g.History.Active(), g.History.Latest()}
+		for i, arg := range args {
+			if ends[i], err = g.Find(arg); err != nil {
+				return err
+			}
+		}
+		return a.printDiff(out, g, ends[0], ends[1])
+	}
+	return cmd
+}
+
+// printDiff takes a nil revision for one with no routes.
+func (a *app) printDiff(out *output, g *overview.Registry, from, to *revision.Revision) error {
+	changes, err := overview.Diff(from, to)
+	if err != nil {
+		return err
+	}
+	name := func(r *revision.Revision) string {
+		if r == nil {
+			return ""
+		}
+		return r.Name
+	}
+	if out.printer != nil {
+		return printAs(out, a.streams.Out, struct {
+			From    string            `json:"from,omitempty"`
+			To      string            `json:"to,omitempty"`
+			Changes []overview.Change `json:"changes"`
+		}{name(from), name(to), changes})
+	}
+	if a.out.changes(changes, g.Source); len(changes) == 0 {
+		a.errOut.line(plain("No routes to show."))
+	}
+	return nil
+}

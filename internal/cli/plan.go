@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/overview"
+	"github.com/ecrmux/ecrmux/internal/preview"
+	"github.com/ecrmux/ecrmux/internal/route"
+)
+
+// The exit codes of kubectl diff.
+const (
+	planDiffers = 1
+	planFailed  = 2
+)
+
+func (a *app) plan() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "plan -f PATH...",
+		Short: "Show the routes and quota that applying manifests would change",
+		Long: `Show the routes and quota that kubectl apply would change, and what it would refuse.
+Rules, configurations and namespace labels all count. Nothing is written.
+
+The exit code is 0 for no change, 1 for a change, and 2 for a refusal or an error.`,
+		Example: `  # Before applying
+  kubectl ecrmux plan -f rule.yaml
+
+  # Who loses routes if this grant goes?
+  kubectl ecrmux plan -f configuration.yaml`,
+	}
+	in, out := inputFlags(cmd), outputFlag(cmd, "")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c, err := a.connect()
+		if err != nil {
+			return err
+		}
+		set, err := a.manifests(in, args, c.namespace)
+		if err != nil {
+			return err
+		}
+		snapshot, err := c.readAll(cmd.Context(), readConfigurations, readRevisions, readNamespaces, readRules)
+		if err != nil {
+			return err
+		}
+		plan, err := preview.NewPlan(snapshot, set, time.Now())
+		if err != nil {
+			return err
+		}
+		a.findings(plan.Findings)
+		if out.printer == nil {
+			a.printPlan(plan)
+		} else if err := printAs(out, a.streams.Out, plan); err != nil {
+			return err
+		}
+		switch {
+		case len(plan.Refusals) > 0:
+			return exitCode(planFailed)
+		case slices.ContainsFunc(plan.Configurations, preview.Effect.Differs):
+			return exitCode(planDiffers)
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (a *app) printPlan(plan *preview.Plan) {
+	if len(plan.Configurations) == 0 && len(plan.Refusals) == 0 {
+		a.errOut.line(plain("No route would change."))
+	}
+	for i, e := range plan.Configurations {
+		if i > 0 {
+			a.out.line()
+		}
+		a.out.line(configurationTitle(e.Name, e.Source))
+		a.out.changes(e.Changes, e.Source)
+		a.out.line(plain("%s.", tally(e.Changes)))
+		if e.Adopted > 0 {
+			a.out.line(plain("ecrmux adopts %s, with no gap.", count(e.Adopted, "foreign route")))
+		}
+		if after := e.QuotaAfter; after != nil {
+			before := e.QuotaBefore
+			if before == nil {
+				before = &v1alpha1.Quota{}
+			}
+			a.out.line(plain("Quota: rules "), usageChange(before.Rules, after.Rules), plain(", filters "), usageChange(before.Filters, after.Filters),
+				plain(", destinations "), usageChange(before.Destinations, after.Destinations))
+		}
+		if len(e.Changes) > 0 {
+			a.printWaits(e.Waits)
+		}
+		if slices.ContainsFunc(e.Changes, func(c overview.Change) bool { return c.Added && c.Note == "" }) {
+			a.out.line(styled(faint, "%s.", merge.BackfillNotice))
+		}
+	}
+}
+
+func (a *app) printWaits(reason string) {
+	switch reason {
+	case v1alpha1.ReasonPaused:
+		a.out.line(styled(yellow, "The configuration is paused, so nothing reaches ECR until its annotation %s is removed.", v1alpha1.AnnotationPaused))
+	case v1alpha1.ReasonAwaitingApproval:
+		a.out.line(styled(yellow, "The configuration is in Manual mode, so ECR follows only the revision that an admin approves."))
+	}
+}
+
+func configurationTitle(name string, source route.Destination) span {
+	if source == (route.Destination{}) {
+		return styled(bold, "Configuration %s (registry not read)", name)
+	}
+	return styled(bold, "Configuration %s (%s)", name, source)
+}
+
+func usageChange(before, after v1alpha1.Usage) span {
+	if before == after {
+		return plain("%s", after.Summary)
+	}
+	return styled(usageStyle(after), "%d -> %s", before.Used, after.Summary)
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/overview"
+	"github.com/ecrmux/ecrmux/internal/revision"
+)
+
+func (a *app) approve() *cobra.Command {
+	return a.pin(&cobra.Command{
+		Use:   "approve [REVISION]",
+		Short: "Let a revision reach ECR in Manual mode",
+		Long: `Set spec.rollout to Manual mode with a revision, by default the latest.
+It lists the routes that are lost and added, and asks first.`,
+		Example: `  kubectl ecrmux approve
+
+  # Where Git owns the configuration
+  kubectl ecrmux approve 7 --dry-run -o yaml > configuration.yaml`,
+	}, "added", func(g *overview.Registry) (*revision.Revision, error) { return g.Find(overview.Latest) })
+}
+
+func (a *app) rollback() *cobra.Command {
+	return a.pin(&cobra.Command{
+		Use:   "rollback [REVISION]",
+		Short: "Return ECR to an earlier revision",
+		Long: `Set spec.rollout to Manual mode with an earlier revision, by default the one that ECR held
+before the active one. It lists the routes that are lost and revived, and asks first.
+
+The rules themselves stay as they are. No change to them reaches ECR until you approve
+a later revision or return to Automatic mode.`,
+		Example: `  kubectl ecrmux rollback
+
+  # Where Git owns the configuration
+  kubectl ecrmux rollback 4 --dry-run -o yaml > configuration.yaml`,
+	}, "revived", (*overview.Registry).Previous)
+}
+
+// pin completes a command that holds ECR at a revision: the one named, or else usual's.
+func (a *app) pin(cmd *cobra.Command, gained string, usual func(*overview.Registry) (*revision.Revision, error)) *cobra.Command {
+	flags := a.changeFlags(cmd)
+	cmd.Args, cmd.ValidArgsFunction = takes(0, 1), a.completeRevisions(1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c, g, err := a.registry(cmd.Context())
+		if err != nil {
+			return err
+		}
+		var r *revision.Revision
+		if len(args) == 1 {
+			r, err = g.Find(args[0])
+		} else {
+			r, err = usual(g)
+		}
+		if err != nil {
+			return err
+		}
+		ch := change{
+			title:   fmt.Sprintf("Hold configuration %s at revision %d (%s)", g.Config.Name, r.Spec.Revision, r.Name),
+			done:    "Done. To follow the rules again without approval: " + automatic(g.Config.Name),
+			gained:  gained,
+			rollout: &v1alpha1.Rollout{Mode: v1alpha1.RolloutManual, Revision: r.Name},
+		}
+		if ch.routes, err = g.Pinning(r); err != nil {
+			return err
+		}
+		if g.Config.Spec.Rollout == *ch.rollout && flags.out.printer == nil {
+			a.out.line(plain("Configuration %s is already held at revision %d.", g.Config.Name, r.Spec.Revision))
+			return nil
+		}
+		if g.Config.Spec.Rollout.Mode != v1alpha1.RolloutManual {
+			ch.notes = []string{"This switches the configuration to Manual mode, so every team's later changes wait for approval."}
+		}
+		return a.change(cmd.Context(), flags, c, g, ch)
+	}
+	return cmd
+}
+
+func (a *app) resume() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "resume",
+		Short: "Withdraw the routes that are held after a restore or a reinstall",
+		Long: `After a restore or a reinstall, ecrmux keeps the routes of absent rules, in case they are
+still to come. Once the restore is complete, resume ends that hold. It lists the routes that
+are lost, and asks first.`,
+		Example: `  kubectl ecrmux resume
+
+  # Where Git owns the configuration
+  kubectl ecrmux resume --dry-run -o yaml > configuration.yaml`,
+		Args: takes(0, 0), ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	flags := a.changeFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		c, g, err := a.registry(cmd.Context())
+		if err != nil {
+			return err
+		}
+		config := g.Config
+		ch := change{title: "End the hold of configuration " + config.Name, done: "Done.", gained: "revived"}
+		if config.Spec.Rollout.Mode == v1alpha1.RolloutManual {
+			ch.notes = []string{"The configuration is in Manual mode, so changes reach ECR after kubectl ecrmux approve, or: " + automatic(config.Name)}
+		}
+		if config.Status.Hold == nil {
+			a.errOut.line(plain("Configuration %s holds no routes, so there is nothing to resume.", config.Name))
+			if merge.Paused(config.Annotations) {
+				ch.notes = append(ch.notes, fmt.Sprintf("It is paused. To end that: kubectl annotate replicationconfiguration %s %s-", config.Name, v1alpha1.AnnotationPaused))
+			}
+			for _, note := range ch.notes {
+				a.errOut.line(plain("%s", note))
+			}
+			if flags.out.printer != nil { // the output may be replacing a file in Git
+				return printAs(flags.out, a.streams.Out, ch.manifest(config))
+			}
+			return nil
+		}
+		ch.annotations = map[string]string{v1alpha1.AnnotationResume: config.Status.Hold.Token}
+		if ch.routes, err = g.Resuming(); err != nil {
+			return err
+		}
+		return a.change(cmd.Context(), flags, c, g, ch)
+	}
+	return cmd
+}

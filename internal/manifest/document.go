@@ -1,0 +1,186 @@
+package manifest
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	yamlnode "go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	kjson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+)
+
+// Document is one object of a file, or one item of a list.
+type Document struct {
+	metav1.TypeMeta
+	// JSON is the object as kubectl would send it.
+	JSON []byte
+
+	file string
+	// offset is how many lines of the file come before the text that node was parsed from.
+	offset int
+	// node serves for positions only. Values come from JSON, so that they are read as kubectl reads them.
+	node *yamlnode.Node
+}
+
+var newline = []byte("\n")
+
+// Split returns the documents of a file, with lists opened and empty ones left out.
+func Split(file File) ([]*Document, Problems) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file.Data)
+	if err != nil {
+		return nil, Problems{{Place{File: file.Name}, err.Error()}}
+	}
+	s := splitter{file: file.Name}
+	reader := utilyaml.NewYAMLReader(bufio.NewReader(io.MultiReader(bytes.NewReader(text), bytes.NewReader(newline))))
+	for offset := 0; ; {
+		chunk, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return s.documents, s.problems
+		}
+		if err != nil {
+			s.fail(badSeparator(text), `only a comment may follow "---" on its line`)
+			return s.documents, s.problems
+		}
+		if !s.addJSON(chunk, offset) {
+			s.addYAML(chunk, offset)
+		}
+		offset += bytes.Count(chunk, newline) + 1 // the reader drops the separator
+	}
+}
+
+var badSeparatorPattern = regexp.MustCompile(`(?m)^---[^\S\n]*[^\s#]`)
+
+func badSeparator(text []byte) (line int) {
+	if at := badSeparatorPattern.FindIndex(text); at != nil {
+		return bytes.Count(text[:at[0]], newline) + 1
+	}
+	return 0
+}
+
+type splitter struct {
+	file      string
+	documents []*Document
+	problems  Problems
+}
+
+func (s *splitter) fail(line int, message string) {
+	s.problems = append(s.problems, Problem{Place{s.file, line}, message})
+}
+
+// addJSON takes a chunk that is one JSON object, or several in a row as jq prints them.
+func (s *splitter) addJSON(chunk []byte, offset int) bool {
+	if !utilyaml.IsJSONBuffer(chunk) {
+		return false
+	}
+	var documents []*Document
+	for decoder := json.NewDecoder(bytes.NewReader(chunk)); ; {
+		start := decoder.InputOffset()
+		var raw json.RawMessage
+		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return false // YAML's flow style starts with a brace too
+		}
+		offset += bytes.Count(chunk[start:decoder.InputOffset()], newline)
+		d := &Document{JSON: raw, file: s.file, offset: offset - bytes.Count(raw, newline), node: &yamlnode.Node{Line: 1}}
+		if root := new(yamlnode.Node); yamlnode.Unmarshal(raw, root) == nil && len(root.Content) == 1 {
+			d.node = root.Content[0]
+		}
+		documents = append(documents, d)
+	}
+	for _, d := range documents {
+		s.add(d, 0)
+	}
+	return true
+}
+
+func (s *splitter) addYAML(chunk []byte, offset int) {
+	var root, rest yamlnode.Node
+	decoder := yamlnode.NewDecoder(bytes.NewReader(chunk))
+	if err := decoder.Decode(&root); err != nil {
+		if !errors.Is(err, io.EOF) {
+			s.failSyntax(chunk, offset, err)
+		}
+		return
+	}
+	// Converting reads the first document and would drop what follows in silence.
+	if err := decoder.Decode(&rest); err == nil {
+		s.fail(offset+rest.Line, `another document starts here; put "---" on a line of its own, ended by LF or CRLF`)
+		return
+	} else if !errors.Is(err, io.EOF) {
+		s.failSyntax(chunk, offset, err)
+		return
+	}
+	data, err := yaml.YAMLToJSON(chunk)
+	if err != nil {
+		s.failSyntax(chunk, offset, err)
+		return
+	}
+	s.add(&Document{JSON: data, file: s.file, offset: offset, node: root.Content[0]}, 0)
+}
+
+var syntaxPattern = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+
+func (s *splitter) failSyntax(chunk []byte, offset int, err error) {
+	parts := syntaxPattern.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1]) // some errors name no line
+	message := "not valid YAML or JSON: " + parts[2]
+	if at := bytes.Index(chunk, []byte("{{")); at >= 0 {
+		message += "; if this is a Helm template, pass the output of helm template"
+		if line == 0 {
+			line = bytes.Count(chunk[:at], newline) + 1
+		}
+	}
+	s.fail(offset+max(line, 1), message)
+}
+
+// maxListDepth bounds lists in lists, each of which is decoded once more.
+const maxListDepth = 4
+
+func (s *splitter) add(d *Document, depth int) {
+	if string(d.JSON) == "null" {
+		return
+	}
+	if d.JSON[0] != '{' {
+		s.fail(d.At("").Line, "expected an object with named fields, but this is a list or plain text")
+		return
+	}
+	var head struct {
+		metav1.TypeMeta `json:",inline"`
+		Items           json.RawMessage `json:"items"`
+	}
+	if err := kjson.UnmarshalCaseSensitivePreserveInts(d.JSON, &head); err != nil {
+		s.problems = append(s.problems, d.Explain("", err))
+		return
+	}
+	if d.TypeMeta = head.TypeMeta; !strings.HasSuffix(d.Kind, "List") || head.Items == nil && d.Kind != "List" {
+		s.documents = append(s.documents, d)
+		return
+	}
+	var items []json.RawMessage
+	switch {
+	case json.Unmarshal(head.Items, &items) != nil:
+		s.fail(d.At("items").Line, "items: a "+d.Kind+" needs a list of items")
+	case depth == maxListDepth:
+		s.fail(d.At("").Line, "lists are nested too deeply")
+	default:
+		_, list := child(d.node, "items")
+		for i, item := range items {
+			node := d.node
+			if list != nil && i < len(list.Content) {
+				node = resolve(list.Content[i])
+			}
+			s.add(&Document{JSON: item, file: d.file, offset: d.offset, node: node}, depth+1)
+		}
+	}
+}
