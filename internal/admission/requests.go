@@ -12,6 +12,7 @@ import (
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/merge"
 	"github.com/ecrmux/ecrmux/internal/policy"
+	"github.com/ecrmux/ecrmux/internal/revision"
 	"github.com/ecrmux/ecrmux/internal/route"
 )
 
@@ -41,23 +42,33 @@ func (q *Queue) Rule(ctx context.Context, object, old *v1alpha1.ReplicationRule,
 		return q.submit(ctx, j)
 	}
 	if !q.view.HasNamespace(object.Namespace) || q.view.Configuration(object.Configuration()) == nil {
-		if err := q.refresh(ctx, object); err != nil {
+		if err := q.refresh(ctx, object, revision.Owner{}); err != nil {
 			return merge.Decision{}, err
 		}
 	}
-	before := q.view.Stamp(object.Configuration())
-	decision, err := judge()
-	if err != nil || decision.Errors == nil || decision.Reason == v1alpha1.ReasonInvalid {
-		return decision, err
+	// A refusal stands only once its grounds have been read afresh: the grant, the
+	// label or the deletion that lifts it may have been applied a moment ago.
+	checked := map[revision.Owner]bool{}
+	for {
+		before := q.view.Stamp(object.Configuration())
+		decision, err := judge()
+		if err != nil || decision.Errors == nil || decision.Reason == v1alpha1.ReasonInvalid || checked[decision.Obstacle] {
+			return decision, err
+		}
+		checked[decision.Obstacle] = true
+		if err := q.refresh(ctx, object, decision.Obstacle.Object()); err != nil || q.view.Stamp(object.Configuration()) == before {
+			return decision, err
+		}
 	}
-	// The grant, the label or the deletion that allows this may have been applied a moment ago.
-	if err := q.refresh(ctx, object); err != nil || q.view.Stamp(object.Configuration()) == before {
-		return decision, err
-	}
-	return judge()
 }
 
-func (q *Queue) refresh(ctx context.Context, object *v1alpha1.ReplicationRule) error {
+// refresh brings the view up to date on a rule's namespace, its configuration and its obstacle, which may be zero.
+func (q *Queue) refresh(ctx context.Context, object *v1alpha1.ReplicationRule, obstacle revision.Owner) error {
+	if obstacle.Name != "" {
+		if err := q.view.RefreshRule(ctx, obstacle.Namespace, obstacle.Name); err != nil {
+			return err
+		}
+	}
 	if err := q.view.RefreshNamespace(ctx, object.Namespace); err != nil {
 		return err
 	}

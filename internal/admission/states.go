@@ -45,14 +45,12 @@ func (ss *states) get(configuration string, now time.Time) (*state, error) {
 		s = &state{}
 		ss.cache[configuration] = s
 	}
-	if !now.Before(s.until) {
-		s.stamp = view.Stamp{}
-	}
+	expected := len(s.admitted)
 	s.admitted = slices.DeleteFunc(s.admitted, func(a admitted) bool {
 		return now.Sub(a.at) >= arrival || ss.view.Stored(a.rule.Namespace, a.rule.Name, reservation.Attempt{UID: a.rule.UID, Generation: a.rule.Generation}) > 0
 	})
 	stamp := ss.view.Stamp(configuration)
-	if stamp == s.stamp {
+	if stamp == s.stamp && now.Before(s.until) && len(s.admitted) == expected {
 		return s, nil
 	}
 	in := ss.view.Snapshot(configuration)

@@ -21,8 +21,9 @@ import (
 // Lifetime is how long an entry waits for its rule. The API server gives up on a write after 34 seconds.
 const Lifetime = 35 * time.Second
 
-// maxPerNamespace, in bytes, keeps one team's failed creates from filling the ledger.
-const maxPerNamespace = 256 << 10
+// capacity, in bytes, is within what a ConfigMap holds. A namespace may take only
+// a third of what the others leave, so that failed creates cannot fill the ledger.
+const capacity = 900 << 10
 
 // Ledger is stored as JSON in one ConfigMap.
 type Ledger struct {
@@ -82,9 +83,10 @@ func (l *Ledger) Reserve(r *merge.Rule, prefixes []string, now time.Time) bool {
 		Configuration: r.Configuration(), Namespace: r.Namespace, Name: r.Name, Prefixes: prefixes,
 		Attempts: []Attempt{{UID: r.UID, Generation: r.Generation}}, Expires: now.Add(Lifetime + time.Second).UTC().Truncate(time.Second),
 	}
-	size, same := entry.size(), -1
+	size, free, same := entry.size(), capacity, -1
 	for i, e := range l.Entries {
 		if e.Namespace != r.Namespace {
+			free -= e.size()
 			continue
 		}
 		if size += e.size(); e.Name == r.Name && e.Configuration == entry.Configuration && slices.Equal(e.Prefixes, prefixes) {
@@ -92,7 +94,7 @@ func (l *Ledger) Reserve(r *merge.Rule, prefixes []string, now time.Time) bool {
 		}
 	}
 	switch {
-	case size > maxPerNamespace:
+	case size > free/3:
 		return false
 	case same < 0:
 		l.Entries = append(l.Entries, entry)

@@ -31,6 +31,16 @@ func (v *View) RulesIn(namespace string) []*merge.Rule {
 	return rules
 }
 
+// RulesOf returns the rules of a configuration, oldest first.
+func (v *View) RulesOf(configuration string) []*merge.Rule {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	if m := v.members[configuration]; m != nil {
+		return slices.Clone(m.rules)
+	}
+	return nil
+}
+
 // HasNamespace reports whether a namespace is known.
 func (v *View) HasNamespace(name string) bool {
 	v.mu.RLock()

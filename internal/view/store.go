@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"sync"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -27,6 +30,7 @@ type store[O client.Object, V comparable] struct {
 }
 
 type item[V any] struct {
+	uid     types.UID
 	version uint64
 	value   V
 }
@@ -50,7 +54,7 @@ func (s *store[O, V]) put(object O) {
 	key, version := client.ObjectKeyFromObject(object), Version(object.GetResourceVersion())
 	if before := s.items[key]; version > before.version {
 		after := s.convert(object)
-		s.items[key] = item[V]{version, after}
+		s.items[key] = item[V]{object.GetUID(), version, after}
 		s.changed(before.value, after)
 	}
 }
@@ -83,9 +87,51 @@ func (s *store[O, V]) advance(version uint64) {
 
 // await returns once the watch has come as far as version.
 func (s *store[O, V]) await(ctx context.Context, version uint64) error {
+	return s.until(ctx, func() bool { return s.version >= version })
+}
+
+// held returns the UID of every object.
+func (s *store[O, V]) held() map[types.NamespacedName]types.UID {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	uids := make(map[types.NamespacedName]types.UID, len(s.items))
+	for key, it := range s.items {
+		uids[key] = it.uid
+	}
+	return uids
+}
+
+// awaitGone returns once the watch has brought an object's deletion.
+func (s *store[O, V]) awaitGone(ctx context.Context, key types.NamespacedName, uid types.UID) error {
+	return s.until(ctx, func() bool {
+		it, found := s.items[key]
+		return !found || it.uid != uid
+	})
+}
+
+// refresh returns once the store has an object as it is stored now, or has dropped it.
+func (s *store[O, V]) refresh(ctx context.Context, c client.Reader, kind schema.GroupVersionKind, key types.NamespacedName) error {
+	s.mu.RLock()
+	uid := s.items[key].uid
+	s.mu.RUnlock()
+	object := &metav1.PartialObjectMetadata{}
+	object.SetGroupVersionKind(kind)
+	switch err := c.Get(ctx, key, object); {
+	case err == nil:
+		return s.await(ctx, Version(object.ResourceVersion))
+	case !apierrors.IsNotFound(err):
+		return err
+	case uid == "":
+		return nil
+	}
+	return s.awaitGone(ctx, key, uid)
+}
+
+// until returns once done, which runs under the lock whenever the watch advances, is true.
+func (s *store[O, V]) until(ctx context.Context, done func() bool) error {
 	for {
 		s.mu.Lock()
-		if s.version >= version {
+		if done() {
 			s.mu.Unlock()
 			return nil
 		}

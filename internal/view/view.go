@@ -79,7 +79,7 @@ func New(c client.WithWatch) *View {
 	v.revisions = newStore(&v.mu, func(o *v1alpha1.ReplicationConfigurationRevision) *revision.Revision {
 		return revision.New(trimmed(o))
 	}, v.revisionChanged)
-	v.rules.streamed = func(o *v1alpha1.ReplicationRule) { v.seen.note(o.UID, o.Generation, time.Now()) }
+	v.rules.streamed = func(o *v1alpha1.ReplicationRule) { v.seen.note(o, time.Now()) }
 	return v
 }
 
@@ -112,7 +112,7 @@ func tell[V any](f func(before, after *V), before, after *V) {
 }
 
 func (v *View) namespaceChanged(before, after *tree.Namespace) {
-	if before != nil && after != nil && before.Terminating == after.Terminating && maps.Equal(before.Labels, after.Labels) {
+	if before != nil && after != nil && before.UID == after.UID && before.Terminating == after.Terminating && maps.Equal(before.Labels, after.Labels) {
 		return
 	}
 	v.tree = nil

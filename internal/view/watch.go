@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
@@ -37,19 +38,22 @@ type feed struct {
 	store   interface {
 		cache.ReflectorStore
 		await(ctx context.Context, version uint64) error
+		held() map[types.NamespacedName]types.UID
+		awaitGone(ctx context.Context, key types.NamespacedName, uid types.UID) error
 	}
 }
 
 var (
 	namespaceKind     = corev1.SchemeGroupVersion.WithKind("Namespace")
 	configurationKind = v1alpha1.GroupVersion.WithKind("ReplicationConfiguration")
+	ruleKind          = v1alpha1.GroupVersion.WithKind("ReplicationRule")
 )
 
 func (v *View) feeds() []feed {
 	return []feed{
 		{namespaceKind, func() client.ObjectList { return metadataList(namespaceKind) }, v.namespaces},
 		{configurationKind, func() client.ObjectList { return &v1alpha1.ReplicationConfigurationList{} }, v.configurations},
-		{v1alpha1.GroupVersion.WithKind("ReplicationRule"), func() client.ObjectList { return &v1alpha1.ReplicationRuleList{} }, v.rules},
+		{ruleKind, func() client.ObjectList { return &v1alpha1.ReplicationRuleList{} }, v.rules},
 		{v1alpha1.GroupVersion.WithKind("ReplicationConfigurationRevision"), func() client.ObjectList { return &v1alpha1.ReplicationConfigurationRevisionList{} }, v.revisions},
 	}
 }
@@ -128,12 +132,13 @@ func (v *View) Ready(*http.Request) error {
 	return nil
 }
 
-// CatchUp returns once the view holds every object that is stored now.
+// CatchUp returns once the view holds every object that is stored now, and none that has been deleted.
 func (v *View) CatchUp(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, catchUpTimeout)
 	defer cancel()
 	for _, f := range v.feeds() {
 		var newest uint64
+		gone := f.store.held()
 		for token, more := "", true; more; more = token != "" {
 			list := metadataList(f.kind)
 			if err := v.client.List(ctx, list, client.Limit(pageSize), client.Continue(token)); err != nil {
@@ -141,11 +146,17 @@ func (v *View) CatchUp(ctx context.Context) error {
 			}
 			for i := range list.Items {
 				newest = max(newest, Version(list.Items[i].ResourceVersion))
+				delete(gone, client.ObjectKeyFromObject(&list.Items[i]))
 			}
 			token = list.Continue
 		}
 		if err := f.store.await(ctx, newest); err != nil {
 			return err
+		}
+		for key, uid := range gone {
+			if err := f.store.awaitGone(ctx, key, uid); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -158,26 +169,15 @@ func (v *View) AwaitRules(ctx context.Context, version uint64) error {
 
 // RefreshNamespace returns once the view has a namespace as it is stored now.
 func (v *View) RefreshNamespace(ctx context.Context, name string) error {
-	version, err := v.storedVersion(ctx, namespaceKind, name)
-	if err != nil {
-		return err
-	}
-	return v.namespaces.await(ctx, version)
+	return v.namespaces.refresh(ctx, v.client, namespaceKind, types.NamespacedName{Name: name})
 }
 
 // RefreshConfiguration returns once the view has a configuration as it is stored now.
 func (v *View) RefreshConfiguration(ctx context.Context, name string) error {
-	version, err := v.storedVersion(ctx, configurationKind, name)
-	if err != nil {
-		return err
-	}
-	return v.configurations.await(ctx, version)
+	return v.configurations.refresh(ctx, v.client, configurationKind, types.NamespacedName{Name: name})
 }
 
-// storedVersion is 0 for an object that does not exist.
-func (v *View) storedVersion(ctx context.Context, kind schema.GroupVersionKind, name string) (uint64, error) {
-	object := &metav1.PartialObjectMetadata{}
-	object.SetGroupVersionKind(kind)
-	err := v.client.Get(ctx, client.ObjectKey{Name: name}, object)
-	return Version(object.ResourceVersion), client.IgnoreNotFound(err)
+// RefreshRule returns once the view has a rule as it is stored now.
+func (v *View) RefreshRule(ctx context.Context, namespace, name string) error {
+	return v.rules.refresh(ctx, v.client, ruleKind, types.NamespacedName{Namespace: namespace, Name: name})
 }
