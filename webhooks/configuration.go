@@ -7,6 +7,7 @@ import (
 	cradmission "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/admission"
 	"github.com/ecrmux/ecrmux/internal/merge"
 )
 
@@ -17,6 +18,10 @@ import (
 type configurations struct{ Options }
 
 func (w configurations) ValidateCreate(ctx context.Context, c *v1alpha1.ReplicationConfiguration) (cradmission.Warnings, error) {
+	return w.judge(ctx, admission.AsApplied(c, nil))
+}
+
+func (w configurations) judge(ctx context.Context, c *v1alpha1.ReplicationConfiguration) (cradmission.Warnings, error) {
 	decision, err := w.Queue.Configuration(ctx, c, w.DefaultRegion)
 	if err != nil {
 		decision = merge.Decision{Warnings: []string{"ecrmux could not check this configuration; see its status: " + err.Error()}}
@@ -28,7 +33,7 @@ func (w configurations) ValidateUpdate(ctx context.Context, old, c *v1alpha1.Rep
 	if equality.Semantic.DeepEqual(old.Spec, c.Spec) && old.Generation == c.Generation {
 		return w.answer(ctx, c.Name, c.Generation, merge.Decision{}, nil) // a pause or a resume is worth its audit record
 	}
-	return w.ValidateCreate(ctx, c)
+	return w.judge(ctx, admission.AsApplied(c, old))
 }
 
 func (w configurations) ValidateDelete(ctx context.Context, c *v1alpha1.ReplicationConfiguration) (cradmission.Warnings, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	cradmission "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
@@ -30,9 +31,10 @@ type Options struct {
 
 // Register adds the webhooks to a server.
 func Register(server webhook.Server, scheme *runtime.Scheme, options Options) {
-	server.Register("/validate-ecrmux-dev-v1alpha1-replicationrule", cradmission.WithValidator(scheme, cradmission.Validator[*v1alpha1.ReplicationRule](rules{options})))
+	server.Register("/validate-ecrmux-dev-v1alpha1-replicationrule",
+		draining(cradmission.WithValidator(scheme, cradmission.Validator[*v1alpha1.ReplicationRule](rules{options}))))
 	server.Register("/validate-ecrmux-dev-v1alpha1-replicationconfiguration",
-		cradmission.WithValidator(scheme, cradmission.Validator[*v1alpha1.ReplicationConfiguration](configurations{options})))
+		draining(cradmission.WithValidator(scheme, cradmission.Validator[*v1alpha1.ReplicationConfiguration](configurations{options}))))
 }
 
 // answer logs a decision and turns it into the API server's terms.
@@ -42,13 +44,16 @@ func (o Options) answer(ctx context.Context, name string, generation int64, deci
 		return nil, err
 	}
 	if failure != nil {
-		return nil, apierrors.NewServiceUnavailable(fmt.Sprintf("ecrmux could not judge the request; try again: %v", failure))
+		decision = merge.Decision{Reason: string(metav1.StatusReasonServiceUnavailable)}
 	}
 	o.Audit.LogAttrs(ctx, slog.LevelInfo, "admission",
 		slog.String("audit", "admission"), slog.String("user", req.UserInfo.Username), slog.String("operation", string(req.Operation)),
 		slog.String("kind", req.Kind.Kind), slog.String("object", strings.TrimPrefix(req.Namespace+"/"+name, "/")), slog.Int64("generation", generation),
-		slog.Bool("dryRun", dryRun(ctx)), slog.Bool("allowed", decision.Errors == nil), slog.String("reason", decision.Reason),
+		slog.Bool("dryRun", dryRun(ctx)), slog.Bool("allowed", failure == nil && decision.Errors == nil), slog.String("reason", decision.Reason),
 	)
+	if failure != nil {
+		return nil, apierrors.NewServiceUnavailable(fmt.Sprintf("ecrmux could not judge the request; try again: %v", failure))
+	}
 	if decision.Errors != nil {
 		return nil, apierrors.NewInvalid(v1alpha1.GroupVersion.WithKind(req.Kind.Kind).GroupKind(), name, decision.Errors)
 	}
