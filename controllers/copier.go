@@ -116,7 +116,13 @@ func (c *Copier) revisit(t *tree.Tree, namespace string) {
 		delete(c.problems, namespace)
 	} else if c.problems[namespace] != problem {
 		c.problems[namespace] = problem
-		c.event(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace, UID: n.UID}}, corev1.EventTypeWarning, "BrokenLink", "Propagate", problem)
+		// The recorder folds events that differ only in their note into one, so each problem needs its own reason and link.
+		reason := "MissingParent"
+		if _, exists := t.Get(n.Link()); exists {
+			reason = "NamespaceCycle"
+		}
+		c.Events.Eventf(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace, UID: n.UID}}, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: n.Link()}},
+			corev1.EventTypeWarning, reason, "Propagate", "%.900s", problem)
 	}
 }
 

@@ -21,8 +21,12 @@ import (
 
 // Expiry stamps the start of each ttl, and deletes the expired rules that ask for
 // it. The merger withdraws expired routes by itself.
+//
+// A key with no namespace stands for all rules of the configuration of that name.
 type Expiry struct {
 	*Shared
+
+	queue workqueue.TypedRateLimitingInterface[types.NamespacedName]
 }
 
 // SetupWithManager adds the controller to mgr.
@@ -31,14 +35,30 @@ func (c *Expiry) SetupWithManager(mgr manager.Manager) error {
 }
 
 func (c *Expiry) listen(queue workqueue.TypedRateLimitingInterface[types.NamespacedName]) {
-	c.View.Listen(view.Listener{Rule: func(_, after *merge.Rule) {
-		if after != nil && !after.Expires.IsZero() {
-			queue.Add(client.ObjectKeyFromObject(after))
-		}
-	}})
+	c.queue = queue
+	c.View.Listen(view.Listener{
+		Rule: func(_, after *merge.Rule) { c.enqueue(after) },
+		Configuration: func(before, after *v1alpha1.ReplicationConfiguration) {
+			if !c.handles(before) && c.handles(after) {
+				queue.Add(types.NamespacedName{Name: before.Name})
+			}
+		},
+	})
+}
+
+func (c *Expiry) enqueue(r *merge.Rule) {
+	if r != nil && !r.Expires.IsZero() {
+		c.queue.Add(client.ObjectKeyFromObject(r))
+	}
 }
 
 func (c *Expiry) reconcile(ctx context.Context, key types.NamespacedName) (time.Duration, error) {
+	if key.Namespace == "" {
+		for _, r := range c.View.RulesOf(key.Name) {
+			c.enqueue(r)
+		}
+		return 0, nil
+	}
 	r := c.View.Rule(key.Namespace, key.Name)
 	if r == nil || r.Expires.IsZero() || merge.Shadow(r.ReplicationRule) || !c.handles(c.View.Configuration(r.Configuration())) {
 		return 0, nil

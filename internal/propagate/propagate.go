@@ -57,10 +57,13 @@ func (w World) Decide(namespace, name string) (Verb, *v1alpha1.ReplicationRule) 
 		return Leave, nil
 	case stored != nil && (source == nil || source.Configuration() != stored.Configuration()):
 		return Delete, stored.ReplicationRule
-	case source == nil || len(source.Problems) > 0:
+	case source == nil:
 		return Leave, nil
-	case source.Spec.Propagate == v1alpha1.PropagateCreate && (merge.Paused(source.Annotations) || stored == nil && source.Expired(w.Now)):
-		return Leave, nil // the copy would be a rule in its own right
+	case !w.copiable(source, stored):
+		if stored != nil && stored.Labels[v1alpha1.LabelPropagatedFrom] != source.Namespace {
+			return Delete, stored.ReplicationRule // it shows a rule that the namespace no longer inherits
+		}
+		return Leave, nil
 	}
 	want := merge.Copy(source, namespace)
 	switch {
@@ -71,6 +74,15 @@ func (w World) Decide(namespace, name string) (Verb, *v1alpha1.ReplicationRule) 
 	}
 	want.UID, want.ResourceVersion, want.Finalizers = stored.UID, stored.ResourceVersion, stored.Finalizers
 	return Update, want
+}
+
+// copiable reports whether a source's spec may be copied now. A Create copy is a
+// rule in its own right, which would escape its source's pause.
+func (w World) copiable(source, stored *merge.Rule) bool {
+	if source.Spec.Propagate == v1alpha1.PropagateCreate && (merge.Paused(source.Annotations) || stored == nil && source.Expired(w.Now)) {
+		return false
+	}
+	return len(source.Problems) == 0
 }
 
 // Follows reports whether an Update copy shows its source as that is now, or as
