@@ -57,7 +57,12 @@ func (s *State) makeRoom() {
 	}
 	for shrunk := true; shrunk; { // what goes may have covered more
 		shrunk = false
-		carried := route.NewSet(slices.Concat(pack.Trim(pack.Problem{Want: s.ledger.want, Start: previous}), s.past.latest.Embedded, s.placer.kept())...)
+		carried := route.NewSet(slices.Concat(pack.Trim(pack.Problem{Want: s.ledger.want, Start: previous}), s.placer.kept())...)
+		for prefix, targets := range route.NewSet(s.past.latest.Embedded...) {
+			if !slices.ContainsFunc(targets, func(t route.Target) bool { return !s.ledger.want.Covers(route.Route{Prefix: prefix, Target: t}) }) {
+				carried.AddTargets(prefix, targets)
+			}
+		}
 		for _, v := range s.Verdicts {
 			if !carried.CoversRules(v.Routes) {
 				s.ledger.assign(v, route.NewSet(v.Routes...).Filter(carried.Covers).Rules())
