@@ -121,7 +121,7 @@ func (p *pass) start(ctx context.Context, j *job) error {
 	listed, err := p.list(ctx)
 	if err != nil {
 		j.why = awsError(err)
-		return nil //nolint:nilerr // status reports it, and the job is polled
+		return nil
 	}
 	if j.why = queued(j.to.Region, listed, p.taken); j.why != nil {
 		return nil

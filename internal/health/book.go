@@ -13,7 +13,9 @@ import (
 // Book passes what the samplers find to the writer of rules' status. It is safe
 // for concurrent use, and the zero value is empty.
 type Book struct {
-	mu      sync.Mutex
+	mu sync.Mutex
+	// began is when the book was first used. No earlier leader has seen an image pushed since.
+	began   time.Time
 	records map[types.UID]*record
 	// unlisted has the denial of each configuration whose repositories may not be listed.
 	unlisted map[string]string
@@ -44,11 +46,11 @@ func (b *Book) Forget(uid types.UID) {
 func (b *Book) record(rule *v1alpha1.ReplicationRule, now time.Time) *record {
 	r := b.records[rule.UID]
 	if r == nil {
-		if r = newRecord(&rule.Status, now); r.denial == "" {
-			r.denial = b.unlisted[rule.Configuration()]
-		}
 		if b.records == nil {
-			b.records = map[types.UID]*record{}
+			b.records, b.began = map[types.UID]*record{}, now
+		}
+		if r = newRecord(&rule.Status, b.began); r.denial == "" {
+			r.denial = b.unlisted[rule.Configuration()]
 		}
 		b.records[rule.UID] = r
 	}

@@ -42,8 +42,8 @@ type record struct {
 }
 
 // newRecord takes up where a rule's status left off.
-func newRecord(status *v1alpha1.ReplicationRuleStatus, now time.Time) *record {
-	r := &record{began: now}
+func newRecord(status *v1alpha1.ReplicationRuleStatus, began time.Time) *record {
+	r := &record{began: began}
 	switch c := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReplicating); {
 	case c == nil:
 	case c.Status == metav1.ConditionFalse:
