@@ -192,7 +192,7 @@ func (d *decoder) want(owner string, fields []string) error {
 	claims := d.content.Claims
 	switch last := len(claims) - 1; {
 	case last < 0 || claims[last].Owner.Compare(claim.Owner) < 0:
-		d.content.Claims = append(claims, claim)
+		d.content.Claims = append(d.content.Claims, claim)
 	case claims[last].Owner == claim.Owner:
 		claims[last].Routes = append(claims[last].Routes, r)
 	default:

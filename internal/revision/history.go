@@ -110,6 +110,11 @@ func (h History) Active() *Revision {
 	return active
 }
 
+// Open returns the revisions that are attempted or applied, and not replaced.
+func (h History) Open() History {
+	return slices.DeleteFunc(slices.Clone(h), func(r *Revision) bool { return !r.Open() })
+}
+
 // NextNumber returns the number that puts a revision at the head of the history.
 func (h History) NextNumber() int64 {
 	if len(h) == 0 {

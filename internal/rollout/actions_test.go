@@ -92,6 +92,7 @@ func (w *world) apply(key string, prefixes, regions []string, deletes bool) {
 	}
 	a.asks = asks
 	maps.Copy(a.asked, asks)
+	w.review()
 	w.note("apply %s: %v", key, asks)
 }
 
@@ -370,5 +371,10 @@ func (w *world) resume() {
 		w.delete(key)
 	}
 	clear(w.lateRules)
+	for _, a := range w.askers {
+		if a.deleted { // its routes may have been held until now
+			w.teamWithdraws(a.team)
+		}
+	}
 	w.note("resume")
 }

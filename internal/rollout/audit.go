@@ -3,6 +3,7 @@ package rollout
 import (
 	"context"
 	"log/slog"
+	"slices"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/merge"
@@ -29,6 +30,32 @@ func (p *pass) auditChanges(ctx context.Context, active *revision.Revision, name
 		}
 		p.audit(ctx, action, c, cause, name, requestID)
 		p.out.Applied = append(p.out.Applied, c)
+	}
+	return nil
+}
+
+// auditUnrecorded logs the routes that came with a write whose outcome was never
+// recorded, and that go again with goal. No applied revision ever has them.
+func (p *pass) auditUnrecorded(ctx context.Context, open []*revision.Revision, name string, goal *merge.Target, requestID string) error {
+	for _, r := range open {
+		if r.Applied() || slices.Contains(p.refused, r.Name) {
+			continue
+		}
+		attempted, err := r.Content()
+		if err != nil {
+			return err
+		}
+		active, err := revision.ContentOf(p.in.History.Active())
+		if err != nil {
+			return err
+		}
+		live, before, after := route.NewSet(p.out.State.Split().Ours...), active.Written(), route.NewSet(goal.Rules...)
+		for _, c := range revision.Diff(attempted.Claims, goal.Content.Claims) {
+			if !c.Added && live.Covers(c.Route) && !before.Covers(c.Route) && !after.Covers(c.Route) {
+				p.audit(ctx, "added", c, v1alpha1.ReasonAccepted, r.Name, "")
+				p.audit(ctx, "withdrawn", c, p.out.State.Cause(c), name, requestID)
+			}
+		}
 	}
 	return nil
 }

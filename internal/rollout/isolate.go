@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/merge"
 	"github.com/ecrmux/ecrmux/internal/registry"
 	"github.com/ecrmux/ecrmux/internal/revision"
@@ -38,7 +40,7 @@ func (p *pass) isolate(ctx context.Context, goal *merge.Target, refusal error) e
 // bases returns what may be live, the fullest first. The read may be stale, so
 // it comes last, after each revision whose write did or may have landed.
 func (p *pass) bases(goal *merge.Target) ([]revision.Claims, error) {
-	open := slices.DeleteFunc(slices.Clone(p.in.History), func(r *revision.Revision) bool { return !r.Open() })
+	open := p.in.History.Open()
 	slices.SortFunc(open, func(a, b *revision.Revision) int { return b.Sent().Compare(a.Sent()) })
 	var bases []revision.Claims
 	for _, r := range open {
@@ -78,9 +80,11 @@ func (p *pass) isolateFrom(ctx context.Context, goal *merge.Target, base revisio
 		switch {
 		case err == nil && !trial.Matches(p.in.Live):
 			return errMoved
+		case err == nil && suspects == nil: // base may have had more, which this did not prove
+			proven = route.Destinations(slices.Concat(p.in.Live, trial.Rules))
 		case err == nil:
 			proven = append(proven, suspects...)
-		case registry.KindOf(err) != registry.Refused || suspects == nil || !fits:
+		case registry.KindOf(err) != registry.Refused || suspects == nil || !fits || names(err, proven) && !names(err, suspects):
 			return err
 		default:
 			found = true
@@ -92,6 +96,12 @@ func (p *pass) isolateFrom(ctx context.Context, goal *merge.Target, base revisio
 			return refusal
 		}
 	}
+}
+
+// names reports whether an error mentions the region of one of the destinations.
+// If that one is live, ECR has started to refuse it, and no new rule is to blame.
+func names(err error, destinations []route.Destination) bool {
+	return slices.ContainsFunc(destinations, func(d route.Destination) bool { return strings.Contains(err.Error(), d.Region) })
 }
 
 // trial returns goal with the rules held back that need destinations beyond those
@@ -135,7 +145,7 @@ func beyond(rules []route.Rule, known []route.Destination) []route.Destination {
 }
 
 // withhold returns claims with those that match set back: to the owner's routes
-// in base, and those of its new ones that ECR already has.
+// in base that are not revoked, and those of its new ones that ECR already has.
 func (p *pass) withhold(claims, base revision.Claims, match func([]route.Rule) bool) revision.Claims {
 	live := route.NewSet(p.in.Live...)
 	kept := make(revision.Claims, 0, len(claims))
@@ -145,7 +155,7 @@ func (p *pass) withhold(claims, base revision.Claims, match func([]route.Rule) b
 			routes := route.NewSet(c.Routes...).Filter(live.Covers)
 			for r := range route.Routes(earlier.Routes) {
 				opposite := route.Route{Prefix: r.Prefix, Target: route.Target{Destination: r.Destination, Deletes: !r.Deletes}}
-				if !routes.Has(opposite) && (live.Covers(r) || !p.rejections.hit(earlier.Routes)) {
+				if !routes.Has(opposite) && !p.revoked(c, r) && (live.Covers(r) || !p.rejections.hit(earlier.Routes)) {
 					routes.Add(r)
 				}
 			}
@@ -156,4 +166,13 @@ func (p *pass) withhold(claims, base revision.Claims, match func([]route.Rule) b
 		}
 	}
 	return kept
+}
+
+// revoked reports whether an owner has lost the right to an earlier route. A Manual revision outranks that.
+func (p *pass) revoked(c revision.Claim, r route.Route) bool {
+	if c.Owner == revision.Admin || p.in.Config.Spec.Rollout.Mode == v1alpha1.RolloutManual {
+		return false
+	}
+	_, denial := p.in.Policy.Permit(c.Owner.Namespace, r, p.in.Source)
+	return denial != nil && !route.NewSet(c.Routes...).Has(r)
 }

@@ -115,8 +115,10 @@ type oracle struct {
 	// theirs is every route that the other writer ever added, and guests those that cannot be taken for ours.
 	theirs, guests paths
 	// broken is the routes that it has removed at some time, which a hold need not revive.
-	broken    paths
-	lastWrite paths
+	broken paths
+	// justRemoved is what the last change removed, if that was the other writer's.
+	justRemoved paths
+	lastWrite   paths
 
 	tight, paused, manual, adopts, removes bool
 	// pinned is the approved revision's routes by owner, or nil.
@@ -158,7 +160,7 @@ func (o *oracle) allowed(shown paths) paths {
 	for name, a := range o.askers {
 		routes := a.asked
 		switch {
-		case o.manual && !o.pinned[name].some(func(p path) bool { return o.doubted[p.region] }) && !(o.trial && o.pinned[name] != nil):
+		case o.manual && !o.pinned[name].some(func(p path) bool { return o.doubted[p.region] }) && (!o.trial || o.pinned[name] == nil):
 			continue
 		case !o.manual && a.deleted && !o.holding:
 			continue
@@ -192,7 +194,7 @@ func (o *oracle) required(before, shown paths) map[path]string {
 			need(name, a.asks, true)
 		}
 		for p := range a.promised {
-			if !o.manual && !o.baselineContradicts(a, p, shown) && !(a.restored && o.broken[p]) {
+			if !o.manual && !o.baselineContradicts(a, p, shown) && (!a.restored || !o.broken[p]) {
 				all[p] = name
 			}
 		}
@@ -203,7 +205,7 @@ func (o *oracle) required(before, shown paths) map[path]string {
 // check judges one write.
 func (o *oracle) check(w ecrsim.Write) error {
 	before, shown, after := pathsOf(w.Before), pathsOf(w.Shown), pathsOf(w.Rules)
-	defer func() { o.lastWrite = after }()
+	defer func() { o.lastWrite, o.justRemoved = after, nil }()
 	if o.paused || o.manual && o.pinned == nil {
 		return fmt.Errorf("a write while paused or with nothing approved: %v", after)
 	}
@@ -212,7 +214,7 @@ func (o *oracle) check(w ecrsim.Write) error {
 	}
 	allowed := o.allowed(shown)
 	for p := range after {
-		if !allowed.covers(p) && !(shown[p] && !o.removes && (o.theirs[p] || o.amnesia)) {
+		if foreign := shown[p] && !o.removes && (o.theirs[p] || o.amnesia); !foreign && !allowed.covers(p) {
 			return fmt.Errorf("not exact: %v is in %v", p, after)
 		}
 	}
@@ -231,8 +233,17 @@ func (o *oracle) check(w ecrsim.Write) error {
 	return nil
 }
 
+// misled takes in a stale read. It may show foreign rules that are gone, or routes
+// that the other writer has just removed, and a write may then bring them back.
+func (o *oracle) misled() {
+	maps.Copy(o.theirs, o.justRemoved)
+	o.squeezed(func(*asker) bool { return len(o.theirs) > 0 })
+}
+
 // edited takes in a change by the other writer.
 func (o *oracle) edited(before, after paths) {
+	o.justRemoved = before.clone()
+	o.justRemoved.drop(func(p path) bool { return after[p] })
 	for p := range after {
 		if !before[p] {
 			o.theirs[p], o.guests[p] = true, true

@@ -49,8 +49,10 @@ func (p *pass) run(ctx context.Context, region string) error {
 		return nil
 	}
 	p.in.History = p.Cluster.History(p.in.Source)
-	if err := p.retireLapsed(ctx); err != nil {
-		return err
+	if p.failure == nil {
+		if err := p.retireLapsed(ctx); err != nil {
+			return err
+		}
 	}
 	p.rejections.restore(p.in)
 	if p.failure == nil && !merge.Paused(config.Annotations) {

@@ -126,13 +126,7 @@ func (p *pass) save(ctx context.Context, stored *revision.Revision, o *object) (
 
 // open returns the other revisions that are attempted or applied, and not replaced.
 func (p *pass) open(except *revision.Revision) []*revision.Revision {
-	var open []*revision.Revision
-	for _, r := range p.in.History {
-		if r.Open() && r.Name != except.Name {
-			open = append(open, r)
-		}
-	}
-	return open
+	return p.in.History.Open().Without(except.Name)
 }
 
 // superseded leaves out the revisions that ECR may hold after all. Without a write,
@@ -176,6 +170,9 @@ func (p *pass) settle(ctx context.Context, stored *revision.Revision, goal *merg
 	if err != nil {
 		return err
 	}
+	if err := p.auditUnrecorded(ctx, others, stored.Name, goal, requestID); err != nil {
+		return err
+	}
 	o := editable(stored)
 	if stored != active {
 		if err := p.auditChanges(ctx, active, stored.Name, goal, requestID); err != nil {
@@ -213,9 +210,6 @@ func (p *pass) retire(ctx context.Context, r *revision.Revision) error {
 
 // retireLapsed closes the attempts that the read shows to have come to nothing.
 func (p *pass) retireLapsed(ctx context.Context) error {
-	if p.failure != nil {
-		return nil
-	}
 	lapsed, err := p.in.History.Lapsed(p.in.Live, p.Now())
 	for _, r := range lapsed {
 		if err := p.retire(ctx, r); err != nil {

@@ -71,7 +71,6 @@ type world struct {
 	ecr     *ecrsim.Registry
 	client  *registry.Client
 	engine  *rollout.Engine
-	audit   slog.Handler
 	// lateRevisions and lateRules are what a restore has yet to bring back.
 	lateRevisions map[string]*revision.Revision
 	lateRules     map[string]*v1alpha1.ReplicationRule
@@ -103,7 +102,7 @@ func (c *cloud) newWorld(ctx context.Context, seed uint64) *world {
 	c.accounts++
 	w := &world{
 		ctx: ctx, random: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC),
-		account: fmt.Sprintf("%012d", c.accounts), audit: slog.DiscardHandler, lateRules: map[string]*v1alpha1.ReplicationRule{},
+		account: fmt.Sprintf("%012d", c.accounts), lateRules: map[string]*v1alpha1.ReplicationRule{},
 		oracle: oracle{
 			askers: map[string]*asker{admin: {asked: paths{}, promised: paths{}}}, grants: map[string]permit{},
 			closed: map[string]bool{}, doubted: map[string]bool{}, theirs: paths{}, guests: paths{}, broken: paths{},
@@ -148,7 +147,7 @@ func (w *world) uid() types.UID { return types.UID(fmt.Sprintf("%x", w.random.Ui
 
 func (w *world) restart() {
 	w.cluster.sync()
-	w.engine = &rollout.Engine{Cluster: w.cluster, Audit: slog.New(w.audit), Now: func() time.Time { return w.now }, Resync: resync}
+	w.engine = &rollout.Engine{Cluster: w.cluster, Audit: slog.New(slog.DiscardHandler), Now: func() time.Time { return w.now }, Resync: resync}
 }
 
 // note adds a line to the story that a failure tells. It keeps the arguments, which must not change.
@@ -352,6 +351,9 @@ func (f faulty) Read(context.Context) (account string, rules []route.Rule, err e
 		account, rules, err = f.client.Read(ctx)
 		return err
 	})
+	if err == nil && f.fault == ecrsim.StaleRead {
+		f.misled()
+	}
 	// A wanted route that a stale read hides gets claimed as ours.
 	shown := route.NewSet(rules...)
 	f.guests.drop(func(p path) bool {

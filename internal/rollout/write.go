@@ -18,6 +18,14 @@ const rereadAfter = 200 * time.Millisecond
 // reach brings ECR to goal, whose encoded content is text, and marks it applied.
 func (p *pass) reach(ctx context.Context, goal *merge.Target, text string) error {
 	differs := p.unsure || !goal.Matches(p.in.Live)
+	if p.vacating() && !differs { // no later pass would correct a stale read
+		open := p.in.History.Open()
+		superseded, err := p.superseded(open, goal)
+		if err != nil {
+			return err
+		}
+		differs = len(superseded) < len(open)
+	}
 	stored, err := p.recordGoal(ctx, goal, text, differs)
 	if err != nil {
 		return err
