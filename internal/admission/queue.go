@@ -79,9 +79,13 @@ func (q *Queue) wake() {
 
 // Start runs the queue until ctx ends. It judges nothing before the caches are synced.
 func (q *Queue) Start(ctx context.Context) error {
-	if q.view.AwaitSync(ctx) != nil {
-		return nil //nolint:nilerr // the only error is the shutdown
+	if q.view.AwaitSync(ctx) == nil { // the only error is the shutdown
+		q.run(ctx)
 	}
+	return nil
+}
+
+func (q *Queue) run(ctx context.Context) {
 	quiet := time.NewTimer(idle)
 	defer quiet.Stop()
 	// Searches for a layout are slow. They take turns, one a batch, so that they hold up no one for long.
@@ -93,7 +97,7 @@ func (q *Queue) Start(ctx context.Context) error {
 		} else {
 			select {
 			case <-ctx.Done():
-				return nil
+				return
 			case <-q.changed:
 				quiet.Reset(idle)
 				continue
