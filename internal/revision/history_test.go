@@ -112,9 +112,13 @@ func TestLapsedSparesTheAttemptsThatExplainLiveRoutes(t *testing.T) {
 	old := marks{attempted: longAgo}
 	h := history(
 		stored(1, "a/", marks{applied: longAgo}), stored(2, "a/,b/", old), stored(3, "a/,b/,c/", old),
-		stored(4, "a/,never/", old), stored(5, "recent/", marks{attempted: lately}),
+		stored(4, "a/,never/", old),
 	)
-	lapsed, err := h.Lapsed([]route.Rule{to("a/,b/,foreign/", ireland)}, now)
+	live := []route.Rule{to("a/,b/,foreign/", ireland)}
+	if lapsed, err := h.With(stored(5, "recent/", marks{attempted: lately})).Lapsed(live, now); err != nil || lapsed != nil {
+		t.Errorf("lapsed while the read may be stale: %v, %v", names(lapsed), err)
+	}
+	lapsed, err := h.Lapsed(live, now)
 	if got := names(lapsed); err != nil || !slices.Equal(got, []string{"r4", "r2"}) {
 		t.Errorf("lapsed: %v, %v", got, err)
 	}

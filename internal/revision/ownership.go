@@ -49,8 +49,10 @@ func (h History) Ours(live []route.Rule, now time.Time) (route.Set, error) {
 // live route by themselves. Marking them replaced leaves ownership as it is, and
 // keeps the history bounded while writes fail. live must have just been read.
 func (h History) Lapsed(live []route.Rule, now time.Time) ([]*Revision, error) {
-	overdue := func(r *Revision) bool { return r.overdue(now) }
-	if !slices.ContainsFunc(h, overdue) {
+	// The read may be stale while a recent write is in doubt, so a few can wait.
+	const spared = 8
+	doubt := slices.ContainsFunc(h, func(r *Revision) bool { return now.Sub(r.Sent()) < Grace })
+	if n := len(slices.DeleteFunc(h.Open(), func(r *Revision) bool { return !r.overdue(now) })); n == 0 || doubt && n <= spared {
 		return nil, nil
 	}
 	active, err := ContentOf(h.Active())
@@ -60,7 +62,7 @@ func (h History) Lapsed(live []route.Rule, now time.Time) ([]*Revision, error) {
 	var lapsed []*Revision
 	unexplained := route.NewSet(live...).Minus(active.Written())
 	for _, r := range h {
-		if !overdue(r) {
+		if !r.overdue(now) {
 			continue
 		}
 		content, err := r.Content()

@@ -344,8 +344,12 @@ func (w *world) restoreOne() {
 		w.note("the CRD is back")
 	case w.amnesia && (len(w.lateRules) == 0 || w.chance(0.4)):
 		for name, r := range w.lateRevisions {
-			if c.stored[name] == nil {
+			if twin := c.stored[name]; twin == nil {
 				c.store(r.ReplicationConfigurationRevision)
+			} else if r.Open() && !twin.Open() { // a restore skips an object that exists, and so loses these marks
+				for _, routes := range wantsOf(r.Spec.Content) {
+					maps.Copy(w.theirs, routes)
+				}
 			}
 		}
 		c.sync()
