@@ -277,7 +277,11 @@ func attention(s *overview.Status) [][]span {
 	}
 	lines := make([][]span, len(order))
 	for i, c := range order {
-		lines[i] = []span{plain("  %s: ", few(who[c], 3)), state(c), plain(": %s", c.Message)}
+		lines[i] = []span{plain("  %s: ", few(who[c], 3))}
+		if !strings.Contains(c.Message, c.Reason) {
+			lines[i] = append(lines[i], state(c), plain(": "))
+		}
+		lines[i] = append(lines[i], plain("%s", c.Message))
 	}
 	return lines
 }

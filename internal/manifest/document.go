@@ -77,33 +77,6 @@ func (s *splitter) fail(line int, message string) {
 	s.problems = append(s.problems, Problem{Place{s.file, line}, message})
 }
 
-// addJSON takes a chunk that is one JSON object, or several in a row as jq prints them.
-func (s *splitter) addJSON(chunk []byte, offset int) bool {
-	if !utilyaml.IsJSONBuffer(chunk) {
-		return false
-	}
-	var documents []*Document
-	for decoder := json.NewDecoder(bytes.NewReader(chunk)); ; {
-		start := decoder.InputOffset()
-		var raw json.RawMessage
-		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return false // YAML's flow style starts with a brace too
-		}
-		offset += bytes.Count(chunk[start:decoder.InputOffset()], newline)
-		d := &Document{JSON: raw, file: s.file, offset: offset - bytes.Count(raw, newline), node: &yamlnode.Node{Line: 1}}
-		if root := new(yamlnode.Node); yamlnode.Unmarshal(raw, root) == nil && len(root.Content) == 1 {
-			d.node = root.Content[0]
-		}
-		documents = append(documents, d)
-	}
-	for _, d := range documents {
-		s.add(d, 0)
-	}
-	return true
-}
-
 func (s *splitter) addYAML(chunk []byte, offset int) {
 	var root, rest yamlnode.Node
 	decoder := yamlnode.NewDecoder(bytes.NewReader(chunk))

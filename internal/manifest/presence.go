@@ -21,8 +21,8 @@ var (
 func checkPresence(d *Document) field.ErrorList {
 	path := field.NewPath("spec")
 	_, spec := child(d.node, "spec")
-	if merged, _ := child(d.node, mergeKey); spec == nil && (merged != nil || len(d.node.Content) == 0) {
-		return nil // the node does not tell
+	if merged, _ := child(d.node, mergeKey); spec == nil && merged != nil {
+		return nil // the spec comes from an anchor
 	}
 	if spec == nil || spec.ShortTag() == "!!null" {
 		return field.ErrorList{field.Required(path, "")}

@@ -161,6 +161,9 @@ func (s *Snapshot) rule(object *v1alpha1.ReplicationRule) (r Rule, err error) {
 	if r.Routes, err = Rules(status.Routes); err == nil {
 		r.CarriedByForeignRule, err = Rules(status.CarriedByForeignRule)
 	}
+	if len(r.Routes) == 0 {
+		r.Replicating = nil // there is nothing to sample
+	}
 	if err != nil {
 		return r, fmt.Errorf("status of rule %s/%s: %w", r.Namespace, r.Name, err)
 	}

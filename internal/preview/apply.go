@@ -42,7 +42,7 @@ func apply(cluster *overview.Snapshot, set *manifest.Set) (*applied, error) {
 	for _, e := range set.Namespaces {
 		i, exists := namespaces[e.Object.Name]
 		if !exists {
-			i, a.Namespaces = len(a.Namespaces), append(a.Namespaces, tree.Namespace{Name: e.Object.Name, Labels: map[string]string{corev1.LabelMetadataName: e.Object.Name}})
+			i, a.Namespaces = len(a.Namespaces), append(a.Namespaces, tree.Namespace{Name: e.Object.Name})
 			namespaces[e.Object.Name] = i
 		}
 		var result corev1.Namespace
@@ -170,9 +170,12 @@ func patch[Spec any](doc *manifest.Document, meta *metav1.ObjectMeta, spec Spec,
 	if err == nil && len(original) == 0 {
 		original, err = json.Marshal(object{Spec: spec})
 	}
-	var changes []byte
+	var modified, changes []byte
+	if err == nil { // kubectl always sends an annotation, so a manifest with none does not clear them all
+		modified, err = jsonpatch.MergePatch(doc.JSON, []byte(`{"metadata":{"annotations":{"`+corev1.LastAppliedConfigAnnotation+`":""}}}`))
+	}
 	if err == nil {
-		changes, err = jsonmergepatch.CreateThreeWayJSONMergePatch(original, doc.JSON, current)
+		changes, err = jsonmergepatch.CreateThreeWayJSONMergePatch(original, modified, current)
 	}
 	if err == nil {
 		current, err = jsonpatch.MergePatch(current, changes)

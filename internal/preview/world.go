@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
@@ -41,6 +43,9 @@ func newWorld(namespaces []tree.Namespace, objects []*v1alpha1.ReplicationRule, 
 		}
 		r := merge.NewRule(object)
 		byKey[key(object)], w.rules = r, append(w.rules, r)
+	}
+	for i, n := range namespaces { // the API server sets this label, and selectors use it
+		namespaces[i].Labels = labels.Merge(n.Labels, labels.Set{corev1.LabelMetadataName: n.Name})
 	}
 	w.tree = tree.New(namespaces)
 	copier := propagate.World{Tree: w.tree, Now: now, Rule: func(namespace, name string) *merge.Rule {

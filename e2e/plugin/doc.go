@@ -1,0 +1,2 @@
+// Package plugin tests kubectl ecrmux against a real API server and the running controller.
+package plugin
