@@ -214,6 +214,9 @@ func (o *oracle) check(w ecrsim.Write) error {
 	}
 	allowed := o.allowed(shown)
 	for p := range after {
+		if o.amnesia && shown[p] && !before[p] { // a stale read has brought it back, as a foreign route
+			o.theirs[p] = true
+		}
 		if foreign := shown[p] && !o.removes && (o.theirs[p] || o.amnesia); !foreign && !allowed.covers(p) {
 			return fmt.Errorf("not exact: %v is in %v", p, after)
 		}
