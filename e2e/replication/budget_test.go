@@ -1,13 +1,16 @@
 package replication
 
 import (
+	"context"
 	"fmt"
+	"sync"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/ecrsim"
 	"github.com/ecrmux/ecrmux/internal/health"
 	"github.com/ecrmux/ecrmux/internal/registry"
 	"github.com/ecrmux/ecrmux/internal/sandbox"
@@ -17,6 +20,7 @@ import (
 func TestBudget(t *testing.T) {
 	t.Parallel()
 	const teams, rules, repositoriesEach, rate = 10, 1000, 10, 200
+	const enoughVisits = rules * 11 / 10
 	team := func(i int) string { return fmt.Sprint("team", i%teams) }
 	s := newSite(t, sandboxtest.Start(t, sandbox.Options{
 		Replicas: 1, NoWebhooks: true, Flags: []string{"--leader-elect=false", "--replication-check-rate=0"},
@@ -40,23 +44,32 @@ func TestBudget(t *testing.T) {
 	sandboxtest.Must(t, replica.Stop(t.Context()))
 	replica.Flags = append(replica.Flags, fmt.Sprint("--replication-check-rate=", rate))
 	sandboxtest.Must(t, replica.Start(t.Context()))
-	s.replicating(t, all[0], health.ReasonNoImages)
+	for _, rule := range all {
+		s.replicating(t, rule, health.ReasonNoImages)
+	}
 
-	start, before := time.Now(), samplingCalls(s.registry)
+	// The listing waits for the pushes, and visits hang once there have been enough for about one to each rule.
+	pushed := make(chan struct{})
+	s.registry.BeforeCall(func(ctx context.Context, call ecrsim.Call) {
+		switch {
+		case call.Action == "DescribeRepositories":
+			<-pushed
+		case call.Action == "DescribeImages" && call.N > enoughVisits:
+			<-ctx.Done()
+		}
+	})
+	release := sync.OnceFunc(func() { close(pushed) })
+	defer release()
 	for i := range rules {
 		for j := range repositoriesEach {
 			s.push(t, fmt.Sprintf("%s/%d/app%d", team(i), i, j), "v1")
 		}
 	}
-	s.awaitCalls(t, registry.ActionDescribeImages, rules/2)
-	s.route(t, "newcomer", to(home, "eu-west-1"))
-	if visits := s.registry.Calls(registry.ActionDescribeImages); visits >= 2*rules {
-		t.Errorf("a new rule was programmed only after %d visits", visits)
-	}
-	for _, rule := range all {
-		s.replicating(t, rule, health.ReasonReplicated)
-	}
-
+	start, before := time.Now(), samplingCalls(s.registry)
+	release()
+	sandboxtest.Within(t, 2*time.Minute, func() error {
+		return equal("visits", min(s.registry.Calls(registry.ActionDescribeImages), enoughVisits), enoughVisits)
+	})
 	calls, took := samplingCalls(s.registry)-before, time.Since(start)
 	t.Logf("%d calls in %s, at a budget of %d a second", calls, took.Round(time.Millisecond), rate)
 	metrics, err := replica.Metrics(t.Context())
@@ -67,7 +80,8 @@ func TestBudget(t *testing.T) {
 	if allowed := int(took.Seconds()*rate) + 2; calls > allowed { // one call may be saved up, and one in flight
 		t.Errorf("%d calls in %s; the budget allows %d", calls, took, allowed)
 	}
-	if visits := s.registry.Calls(registry.ActionDescribeImages); visits >= rules*repositoriesEach/2 {
-		t.Errorf("it took %d visits to reach every rule, so rules are not taken in turn", visits)
+	for _, rule := range all {
+		s.replicating(t, rule, health.ReasonReplicated)
 	}
+	s.route(t, "newcomer", to(home, "eu-west-1")) // the merger does not wait for the sampler
 }
