@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/merge"
@@ -39,12 +40,18 @@ The exit code is 0 for no change, 1 for a change, and 2 for a refusal or an erro
 		if err != nil {
 			return err
 		}
+		// The files are parsed while the API server answers.
+		var snapshot *overview.Snapshot
+		var reading errgroup.Group
+		reading.Go(func() (err error) {
+			snapshot, err = c.readAll(cmd.Context(), readConfigurations, readRevisions, readNamespaces, readRules)
+			return err
+		})
 		set, err := a.manifests(in, args, c.namespace)
 		if err != nil {
 			return err
 		}
-		snapshot, err := c.readAll(cmd.Context(), readConfigurations, readRevisions, readNamespaces, readRules)
-		if err != nil {
+		if err := reading.Wait(); err != nil {
 			return err
 		}
 		plan, err := preview.NewPlan(snapshot, set, time.Now())

@@ -136,7 +136,9 @@ func (s *splitter) add(d *Document, depth int) {
 		s.problems = append(s.problems, d.Explain("", err))
 		return
 	}
-	if d.TypeMeta = head.TypeMeta; !strings.HasSuffix(d.Kind, "List") || head.Items == nil && d.Kind != "List" {
+	// A core object with items can only be a list, however its kind is spelt.
+	d.TypeMeta = head.TypeMeta
+	if d.Kind != "List" && (head.Items == nil || d.APIVersion != "v1" && !strings.HasSuffix(d.Kind, "List")) {
 		s.documents = append(s.documents, d)
 		return
 	}

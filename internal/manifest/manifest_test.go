@@ -49,6 +49,7 @@ var goodFiles = map[string]struct {
 	"JSON in a row":    {"{\"apiVersion\": \"v1\",\n\"kind\": \"Secret\"}\n" + ruleJSON, 6},
 	"JSON list":        {"{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": [\n" + ruleJSON + "]}", 5},
 	"YAML list":        {"apiVersion: v1\nkind: List\nitems:\n- " + strings.ReplaceAll(rule, "\n", "\n  "), 11},
+	"misspelt list":    {"apiVersion: v1\nkind: list\nitems:\n- " + strings.ReplaceAll(rule, "\n", "\n  "), 11},
 	"anchors": {head + `metadata: {name: dr, namespace: payments, labels: &to {region: eu-west-1, registryID: "001122334455"}}
 spec:
   repositoryFilters: [{filter: payments/}]
@@ -91,15 +92,16 @@ var badFiles = map[string]string{
 	`f:1: apiVersion: Unsupported value: "ecrmux.dev/v1"`:                                           edited("v1alpha1", "v1"),
 	`f:1: apiVersion: Unsupported value: "v1alpha1"`:                                                edited("ecrmux.dev/", ""),
 	`f:2: kind: Unsupported value: "ReplicationRules"`:                                              edited("ReplicationRule", "ReplicationRules"),
-	"f:1: kind: Required value":                                                 "replicas: 2",
-	"f:13: ReplicationRule payments/dr: already defined at f:3":                 rule + "---\n" + rule,
-	"f:12: not valid YAML or JSON: found character that cannot start any token": rule + "---\na:\n\tb: 1",
-	"if this is a Helm template":                                                edited("payments/\n", "{{ .Values.prefix }}\n"),
-	`f:10: only a comment may follow "---"`:                                     rule + "--- more\n",
-	"not valid YAML or JSON: did not find expected <document start>":            rule + "...\n" + rule,
-	"f:1: expected an object":                                                   "- a\n",
-	"f:1: items: a List needs a list":                                           "kind: List\n",
-	"not valid YAML or JSON: anchor 'a' value contains itself":                  "a: &a [*a]",
+	`f:2: kind: Unsupported value: "namespace"`:                                                     "apiVersion: v1\nkind: namespace",
+	"f:1: kind: Required value":                                                                     "replicas: 2",
+	"f:13: ReplicationRule payments/dr: already defined at f:3":                                     rule + "---\n" + rule,
+	"f:12: not valid YAML or JSON: found character that cannot start any token":                     rule + "---\na:\n\tb: 1",
+	"if this is a Helm template":                                                                    edited("payments/\n", "{{ .Values.prefix }}\n"),
+	`f:10: only a comment may follow "---"`:                                                         rule + "--- more\n",
+	"not valid YAML or JSON: did not find expected <document start>":                                rule + "...\n" + rule,
+	"f:1: expected an object":                                                                       "- a\n",
+	"f:1: items: a List needs a list":                                                               "kind: List\n",
+	"not valid YAML or JSON: anchor 'a' value contains itself":                                      "a: &a [*a]",
 }
 
 func TestBadFilesGetPlaceAndCause(t *testing.T) {

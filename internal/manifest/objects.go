@@ -83,6 +83,8 @@ func (p *parser) parse(d *Document) {
 		refuse(field.Required(apiVersion, "this is not a Kubernetes manifest"))
 	case d.APIVersion == "v1" && d.Kind == KindNamespace:
 		add(p, d, &corev1.Namespace{}, &p.set.Namespaces)
+	case d.APIVersion == "v1" && strings.HasPrefix(strings.ToLower(d.Kind), "namespace"):
+		refuse(field.NotSupported(kind, d.Kind, []string{KindNamespace}))
 	case d.APIVersion == version && d.Kind == KindRule:
 		add(p, d, &v1alpha1.ReplicationRule{}, &p.set.Rules)
 	case d.APIVersion == version && d.Kind == KindConfiguration:

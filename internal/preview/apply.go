@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -165,7 +166,9 @@ func patch[Spec any](doc *manifest.Document, meta *metav1.ObjectMeta, spec Spec,
 		Metadata metav1.ObjectMeta `json:"metadata,omitzero"`
 		Spec     Spec              `json:"spec"`
 	}
-	current, err := json.Marshal(object{metav1.ObjectMeta{Labels: meta.Labels, Annotations: meta.Annotations}, spec})
+	annotations := maps.Clone(meta.Annotations)
+	delete(annotations, corev1.LastAppliedConfigAnnotation) // it would double the text to merge
+	current, err := json.Marshal(object{metav1.ObjectMeta{Labels: meta.Labels, Annotations: annotations}, spec})
 	original := []byte(meta.Annotations[corev1.LastAppliedConfigAnnotation])
 	if err == nil && len(original) == 0 {
 		original, err = json.Marshal(object{Spec: spec})
