@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -17,6 +19,8 @@ import (
 	"github.com/ecrmux/ecrmux/internal/version"
 )
 
+const gcPercent = 40
+
 func main() {
 	o, err := parseFlags()
 	if err != nil {
@@ -27,6 +31,7 @@ func main() {
 		fmt.Println("ecrmux", version.String())
 		return
 	}
+	tuneRuntime(o)
 	logger := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: o.logLevel}))
 	log.SetLogger(logr.FromSlogHandler(logger.Handler()))
 	klog.SetSlogLogger(logger)
@@ -34,6 +39,16 @@ func main() {
 	if err := run(signals.SetupSignalHandler(), o, slog.New(slog.NewJSONHandler(os.Stderr, nil))); err != nil {
 		logger.Error("ecrmux failed", "error", err)
 		os.Exit(1)
+	}
+}
+
+// tuneRuntime trades a little CPU for memory: the heap is small and changes are rare.
+func tuneRuntime(o *options) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	if o.pprofAddress == "0" {
+		runtime.MemProfileRate = 0
 	}
 }
 
@@ -48,7 +63,7 @@ func run(signalled context.Context, o *options, audit *slog.Logger) error {
 	group, failed := errgroup.WithContext(context.Background())
 	leading, stopLeading := context.WithCancel(failed)
 	serving, stopServing := context.WithCancel(failed)
-	judging, stopJudging := context.WithCancel(failed)
+	judging, stopJudging := context.WithCancel(context.Background())
 	defer stopServing()
 	context.AfterFunc(signalled, func() {
 		stopLeading()

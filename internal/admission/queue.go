@@ -23,7 +23,7 @@ const (
 	// batchTimeout is below the webhook's, so that users get the cause rather than a time-out.
 	batchTimeout = 10 * time.Second
 	// idle is how long after a change the states are merged ahead of the next request.
-	idle = 10 * time.Millisecond
+	idle = 30 * time.Millisecond
 )
 
 // Queue judges requests on one goroutine.
@@ -182,7 +182,7 @@ func (q *Queue) attempt(ctx context.Context, batch []*job) (committed bool, err 
 		default:
 		}
 		if states[j.configuration] == nil {
-			if states[j.configuration], j.err = q.states.get(j.configuration, now); j.err != nil {
+			if states[j.configuration], j.err = q.states.get(j.configuration, now, false); j.err != nil {
 				continue
 			}
 		}
@@ -200,7 +200,7 @@ func (q *Queue) attempt(ctx context.Context, batch []*job) (committed bool, err 
 	}
 	for _, j := range batch {
 		if j.claims() && j.create {
-			states[j.configuration].expect(j.rule, time.Now())
+			states[j.configuration].expect(j.rule, j.decision.Kept, time.Now())
 		}
 	}
 	return true, nil

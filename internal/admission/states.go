@@ -31,32 +31,44 @@ type state struct {
 	waiting *merge.Waiting
 	// admitted is the creates that are on their way to the cache.
 	admitted []admitted
+	// landed counts those that have reached it since stamp was taken.
+	landed int
 }
 
 type admitted struct {
 	rule *merge.Rule
 	at   time.Time
+	// counted says that the state holds all that storing the rule changes.
+	counted bool
 }
 
-// get returns a configuration's state, merged anew if need be.
-func (ss *states) get(configuration string, now time.Time) (*state, error) {
+// get returns a configuration's state, merged anew if need be. Unless exact is
+// set, a state is good while all that has happened is that creates which it
+// counts have been stored and programmed. That spares a burst a merge for each batch.
+func (ss *states) get(configuration string, now time.Time, exact bool) (*state, error) {
 	s := ss.cache[configuration]
 	if s == nil {
 		s = &state{}
 		ss.cache[configuration] = s
 	}
-	expected := len(s.admitted)
+	good := now.Before(s.until)
 	s.admitted = slices.DeleteFunc(s.admitted, func(a admitted) bool {
-		return now.Sub(a.at) >= arrival || ss.view.Stored(a.rule.Namespace, a.rule.Name, reservation.Attempt{UID: a.rule.UID, Generation: a.rule.Generation}) > 0
+		if ss.view.Stored(a.rule.Namespace, a.rule.Name, reservation.Attempt{UID: a.rule.UID, Generation: a.rule.Generation}) == 0 {
+			return now.Sub(a.at) >= arrival // by when the state is out of date too
+		}
+		s.landed++
+		good = good && a.counted
+		return true
 	})
 	stamp := ss.view.Stamp(configuration)
-	if stamp == s.stamp && now.Before(s.until) && len(s.admitted) == expected {
+	if good && (s.landed == 0 && stamp == s.stamp || s.landed > 0 && !exact && stamp.AddsTo(s.stamp, s.landed) && s.roomy()) {
 		return s, nil
 	}
 	in := ss.view.Snapshot(configuration)
-	s.until = now.Add(maxAge)
-	for _, a := range s.admitted {
-		if !slices.ContainsFunc(in.Rules, func(r *merge.Rule) bool { return r.Name == a.rule.Name && r.Namespace == a.rule.Namespace }) {
+	s.until, s.landed = now.Add(maxAge), 0
+	for i, a := range s.admitted {
+		s.admitted[i].counted = !slices.ContainsFunc(in.Rules, func(r *merge.Rule) bool { return r.Name == a.rule.Name && r.Namespace == a.rule.Namespace })
+		if s.admitted[i].counted {
 			in.Rules = append(in.Rules, a.rule)
 			s.expireAt(a.at.Add(arrival))
 		}
@@ -74,6 +86,13 @@ func (ss *states) get(configuration string, now time.Time) (*state, error) {
 	return s, nil
 }
 
+// roomy reports whether an ECR rule is to spare. If none is, admission has to
+// search from the latest layout, where the merger will.
+func (s *state) roomy() bool {
+	rules := s.Quota().Rules
+	return rules.Used < rules.Limit
+}
+
 func (s *state) expireAt(at time.Time) {
 	if !at.IsZero() && at.Before(s.until) {
 		s.until = at
@@ -81,8 +100,8 @@ func (s *state) expireAt(at time.Time) {
 }
 
 // expect counts an admitted create until the cache has it.
-func (s *state) expect(r *merge.Rule, now time.Time) {
-	s.admitted = append(s.admitted, admitted{rule: r, at: now})
+func (s *state) expect(r *merge.Rule, kept bool, now time.Time) {
+	s.admitted = append(s.admitted, admitted{rule: r, at: now, counted: kept && r.Spec.Propagate == ""})
 	s.expireAt(now.Add(arrival))
 }
 
@@ -99,7 +118,7 @@ func (ss *states) warm(now time.Time, interrupted func() bool) {
 		if ss.view.Configuration(name) == nil {
 			delete(ss.cache, name)
 		} else if !interrupted() {
-			_, _ = ss.get(name, now) // a request meets the same error, and reports it
+			_, _ = ss.get(name, now, true) // a request meets the same error, and reports it
 		}
 	}
 }

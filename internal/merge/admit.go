@@ -38,6 +38,8 @@ type Decision struct {
 	Warnings []string
 	// Claimed is the prefixes that the rule newly claims.
 	Claimed []string
+	// Kept says that the state now holds the rule.
+	Kept bool
 	// Hurried says that the request was refused only for want of a search.
 	Hurried bool
 	// Obstacle is the owner of the filter that a refused one overlaps, or zero.
@@ -66,8 +68,8 @@ func (s *State) Admit(req Request) (Decision, error) {
 	}
 	placed := s.placed
 	decision := s.admit(v, held, req)
-	if keep := req.Keep && req.Old == nil && stored == nil && len(v.Routes) > 0; keep && decision.Errors == nil {
-		s.byOwner[v.Owner], s.Verdicts = v, append(s.Verdicts, v)
+	if decision.Kept = req.Keep && req.Old == nil && stored == nil && len(v.Routes) > 0 && decision.Errors == nil; decision.Kept {
+		s.byOwner[v.Owner], s.Verdicts, s.in.Rules = v, append(s.Verdicts, v), append(s.in.Rules, req.Rule)
 	} else {
 		s.ledger.assign(v, nil)
 		if s.placed = placed; stored != nil {

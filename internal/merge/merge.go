@@ -46,6 +46,7 @@ const failedSearches = 3
 // Merge judges all of a configuration's rules. It fails only on a revision that cannot be read.
 func Merge(in Input) (*State, error) {
 	s := &State{in: in, spec: &v1alpha1.ReplicationConfigurationSpec{}}
+	s.in.Rules = slices.Clip(in.Rules) // Admit appends to it
 	if in.Config != nil {
 		s.spec = &in.Config.Spec
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -100,8 +101,17 @@ func (v *View) linked() *tree.Tree {
 type Stamp struct {
 	tree    *tree.Tree
 	config  *v1alpha1.ReplicationConfiguration
-	rules   uint64
+	members *members
+	changes int
 	history **revision.Revision
+}
+
+// AddsTo reports whether no more has happened since earlier than the creation of n
+// rules, and the merger's own writes to revisions and to the configuration's status.
+func (s Stamp) AddsTo(earlier Stamp, n int) bool {
+	a, b := s.config, earlier.config
+	return s.tree == earlier.tree && s.members == earlier.members && s.changes == earlier.changes+n && a != nil && b != nil &&
+		a.UID == b.UID && a.Generation == b.Generation && maps.Equal(a.Annotations, b.Annotations) && merge.Registry(a) == merge.Registry(b)
 }
 
 // Stamp returns a value that changes whenever a configuration's snapshot does.
@@ -110,7 +120,7 @@ func (v *View) Stamp(configuration string) Stamp {
 	defer v.mu.Unlock()
 	stamp := Stamp{tree: v.linked(), config: v.configurations.get("", configuration)}
 	if m := v.members[configuration]; m != nil {
-		stamp.rules = m.changed
+		stamp.members, stamp.changes = m, m.changes
 	}
 	if history := v.histories[revision.Key(merge.Registry(stamp.config))]; len(history) > 0 {
 		stamp.history = &history[0] // each change makes a new slice

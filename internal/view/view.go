@@ -36,17 +36,16 @@ type View struct {
 	members   map[string]*members
 	histories map[string]revision.History
 	// names is the names of the rules in each namespace.
-	names map[string][]string
-	// changes numbers the changes that can alter a verdict.
-	changes  uint64
+	names    map[string][]string
 	seen     seen
 	tree     *tree.Tree
 	policies map[string]resolved
 }
 
 type members struct {
-	rules   []*merge.Rule
-	changed uint64
+	rules []*merge.Rule
+	// changes counts the changes that can alter a verdict. A creation is one.
+	changes int
 }
 
 // resolved is a policy with what it was made from.
@@ -160,8 +159,7 @@ func (v *View) ruleChanged(before, after *merge.Rule) {
 		if m := v.members[r.Configuration()]; len(m.rules) == 0 {
 			delete(v.members, r.Configuration())
 		} else if merge.Matters(before, after) {
-			v.changes++
-			m.changed = v.changes
+			m.changes++
 		}
 	}
 	for _, l := range v.listeners {
