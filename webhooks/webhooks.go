@@ -35,6 +35,8 @@ func Register(server webhook.Server, scheme *runtime.Scheme, options Options) {
 		draining(cradmission.WithValidator(scheme, cradmission.Validator[*v1alpha1.ReplicationRule](rules{options}))))
 	server.Register("/validate-ecrmux-dev-v1alpha1-replicationconfiguration",
 		draining(cradmission.WithValidator(scheme, cradmission.Validator[*v1alpha1.ReplicationConfiguration](configurations{options}))))
+	server.Register("/validate-ecrmux-dev-v1alpha1-replicationbackfill",
+		draining(cradmission.WithValidator(scheme, cradmission.Validator[*v1alpha1.ReplicationBackfill](backfills{options}))))
 }
 
 // answer logs a decision and turns it into the API server's terms.

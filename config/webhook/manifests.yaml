@@ -10,6 +10,26 @@ webhooks:
     service:
       name: ecrmux-webhook
       namespace: ecrmux-system
+      path: /validate-ecrmux-dev-v1alpha1-replicationbackfill
+  failurePolicy: Ignore
+  name: backfills.ecrmux.dev
+  rules:
+  - apiGroups:
+    - ecrmux.dev
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    resources:
+    - replicationbackfills
+  sideEffects: None
+  timeoutSeconds: 2
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: ecrmux-webhook
+      namespace: ecrmux-system
       path: /validate-ecrmux-dev-v1alpha1-replicationconfiguration
   failurePolicy: Ignore
   name: configurations.ecrmux.dev

@@ -138,12 +138,10 @@ func badRequests(t *testing.T, s site) {
 	sandboxtest.Must(t, err)
 	mustContain(t, sandboxtest.Refused(t, team, "---\n"+manifest("{region: us-west-2}")), "forbidden")
 
-	sandboxtest.Apply(t, s.User, "---\n"+manifest(`{region: us-west-2, account: "`+partner+`"}`))
-	typo := &v1alpha1.ReplicationBackfill{ObjectMeta: metav1.ObjectMeta{Name: "typo"}}
-	mustContain(t, s.await(t, typo, v1alpha1.BackfillFailed, v1alpha1.ReasonInvalid), "spec.destination.account")
-	mustContain(t, sandboxtest.Refused(t, s.User, "---\n"+manifest("{region: eu-west-1}")), "cannot change")
+	mustContain(t, sandboxtest.Refused(t, s.User, "---\n"+manifest(`{region: us-west-2, account: "`+partner+`"}`)), "spec.destination.account")
 
-	s.await(t, s.backfill(t, "self", to(home, s.name)), v1alpha1.BackfillFailed, v1alpha1.ReasonInvalid)
+	s.await(t, s.backfill(t, "typo", to(home, s.name)), v1alpha1.BackfillFailed, v1alpha1.ReasonInvalid)
+	mustContain(t, sandboxtest.Refused(t, s.User, "---\n"+manifest("{region: eu-west-1}")), "cannot change")
 	nowhere := site{Sandbox: s.Sandbox, name: "nowhere"}
 	s.await(t, nowhere.backfill(t, "nowhere", to(home, "us-west-2")), v1alpha1.BackfillPending, v1alpha1.ReasonConfigurationNotFound)
 	s.mustHaveStarted(t, 0)

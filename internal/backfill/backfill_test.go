@@ -208,6 +208,14 @@ func TestFinishedOneNeverRunsAgain(t *testing.T) {
 	}
 }
 
+func TestAnUnknownFieldStartsNothing(t *testing.T) {
+	w := newWorld(t)
+	w.add(regions[0])
+	w.objects[0].Spec.Unknown = []string{"destination.account"}
+	w.run(0)
+	w.expect(0, v1alpha1.ReasonInvalid)
+}
+
 func TestOneThatECRHasForgottenIsLost(t *testing.T) {
 	w := newWorld(t)
 	w.add(regions[0])

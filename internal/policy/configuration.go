@@ -61,7 +61,7 @@ func AdminRules(spec *v1alpha1.ReplicationConfigurationSpec, source route.Destin
 // known, its destinations.
 func CheckConfiguration(spec *v1alpha1.ReplicationConfigurationSpec, source route.Destination) field.ErrorList {
 	errs := slices.Concat(
-		checkUnknown(spec.Unknown),
+		CheckUnknown(spec.Unknown),
 		checkAccount(SpecPath, spec.Account),
 		checkEnum(SpecPath.Child("unreservedPrefixes"), spec.UnreservedPrefixes, v1alpha1.UnreservedAllow, v1alpha1.UnreservedDeny),
 		checkEnum(SpecPath.Child("overlapPolicy"), spec.OverlapPolicy, v1alpha1.OverlapAcrossTeams, v1alpha1.OverlapStrict),
@@ -69,6 +69,7 @@ func CheckConfiguration(spec *v1alpha1.ReplicationConfigurationSpec, source rout
 		checkEnum(SpecPath.Child("deletionPolicy"), spec.DeletionPolicy, v1alpha1.DeletionRetain, v1alpha1.DeletionDelete),
 		checkEnum(SpecPath.Child("rollout", "mode"), spec.Rollout.Mode, v1alpha1.RolloutAutomatic, v1alpha1.RolloutManual),
 		checkLimits(Limits(spec)),
+		checkBounds(spec),
 		checkAdminRules(spec, source),
 	)
 	if spec.Region != "" {

@@ -28,7 +28,7 @@ var (
 // are also checked where there is no API server.
 func CheckRule(r *v1alpha1.ReplicationRule) field.ErrorList {
 	spec := &r.Spec
-	errs := checkUnknown(spec.Unknown)
+	errs := CheckUnknown(spec.Unknown)
 	errs = append(errs, checkFilters(FiltersPath, spec.RepositoryFilters, r.Namespace, "name at least one prefix; a team cannot replicate every repository")...)
 	errs = append(errs, checkDestinations(DestinationsPath, spec.Destinations)...)
 	errs = append(errs, checkEnum(SpecPath.Child("propagate"), spec.Propagate, v1alpha1.PropagateUpdate, v1alpha1.PropagateCreate)...)
@@ -79,7 +79,8 @@ func TTLStart(r *v1alpha1.ReplicationRule) (start time.Time, stamped bool) {
 	return r.CreationTimestamp.Time, false
 }
 
-func checkUnknown(paths []string) field.ErrorList {
+// CheckUnknown refuses the fields of a spec that are not part of the API.
+func CheckUnknown(paths []string) field.ErrorList {
 	var errs field.ErrorList
 	for _, p := range paths {
 		errs = append(errs, field.Forbidden(SpecPath.Child(p), "unknown field; correct its spelling or indentation, or remove it"))
