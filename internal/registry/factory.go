@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/smithy-go/logging"
 )
 
 // DefaultTimeout bounds a call, including the wait for its credentials.
@@ -38,6 +39,8 @@ func LoadFactory(ctx context.Context, observe Observer) (*Factory, error) {
 		// The SDK refreshes credentials outside the caller's deadline, and every
 		// later call would wait behind a refresh that never ends.
 		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(DefaultTimeout)),
+		// The SDK's own warnings are plain text, and each comes with an error that is reported.
+		config.WithLogger(logging.Nop{}),
 		// The "auto" mode would ask the instance metadata service here.
 		config.WithDefaultsMode(aws.DefaultsModeLegacy),
 	)
