@@ -204,13 +204,13 @@ type GrantDestination struct {
 // Rollout says when changes are written.
 //
 // +kubebuilder:pruning:PreserveUnknownFields
-// +kubebuilder:validation:XValidation:rule="!has(self.revision) || self.mode == 'Manual'",message="revision needs mode Manual"
+// +kubebuilder:validation:XValidation:rule="!has(self.revision) || self.mode == 'Manual' || has(oldSelf.revision) && self.revision == oldSelf.revision",message="revision needs mode Manual"
 type Rollout struct {
 	// Automatic writes each change at once. Manual writes only the named revision.
 	// +kubebuilder:default=Automatic
 	// +optional
 	Mode RolloutMode `json:"mode,omitempty"`
-	// The revision to keep in ECR. With none, Manual writes nothing.
+	// The revision to keep in ECR. With none, Manual writes nothing. Automatic ignores it.
 	// +kubebuilder:validation:MaxLength=253
 	// +optional
 	Revision string `json:"revision,omitempty"`

@@ -75,7 +75,6 @@ func renderAgrees(t *testing.T, box *sandbox.Sandbox) {
 		s.configuration("revisionHistoryLimit: 101"):     1,
 		s.configuration("externalID: secret"):            1,
 		s.configuration("registryID: 111122223333"):      1,
-		s.configuration("rollout: {revision: some-one}"): 1,
 		s.configuration("grants: [{name: a, namespaces: [a], prefixes: [aa/]}, {name: a, namespaces: [b], prefixes: [bb/]}]"): 1,
 	} {
 		server, _ := s.Apply(t.Context(), manifests, "--dry-run=server")

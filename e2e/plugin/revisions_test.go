@@ -46,9 +46,9 @@ func revisions(t *testing.T, box *sandbox.Sandbox) {
 	done := s.run(0, "y\n", "rollback").Stdout
 	s.awaitRegions("rev/app", "us-west-2")
 	has(t, s.run(0, "", "explain", "rev/app").Stdout, "no longer asks for this route", "AwaitingApproval")
-	has(t, s.run(0, "", "status").Stdout, "Not in ECR yet: 1 route added", "+ "+east)
+	has(t, s.run(0, "", "status").Stdout, "Not in ECR yet: 1 route added", "+ "+east, "- "+west)
 	has(t, s.run(0, "", "diff").Stdout, "- "+west, "+ "+east)
-	has(t, plugin(t, s.User, 2, s.configuration("rollout: {mode: Automatic}"), "plan", "-f", "-").Stderr, "set revision: null")
+	has(t, plugin(t, s.User, 1, s.configuration("rollout: {mode: Automatic}"), "plan", "-f", "-").Stdout, "+ "+east, "- "+west)
 	has(t, s.run(0, "", "approve", "--yes").Stdout, "1 route lost, 1 added")
 	s.awaitRegions("rev/app", "us-east-2")
 	has(t, s.run(0, "", "approve").Stdout, "already held at revision 3")

@@ -2,11 +2,9 @@ package admission
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
@@ -95,12 +93,7 @@ func (q *Queue) Configuration(ctx context.Context, config *v1alpha1.ReplicationC
 	source := locate(config)
 	errs := policy.CheckConfiguration(&config.Spec, source)
 	if stored := q.view.Configuration(config.Name); stored == nil || locate(stored) != source {
-		for _, other := range others {
-			if other.Name != config.Name && locate(other) == source {
-				errs = append(errs, field.Forbidden(policy.SpecPath.Child("region"), fmt.Sprintf(
-					"configuration %q already manages this registry, and ECR has only one replication configuration for each; edit that one, or name another region or role", other.Name)))
-			}
-		}
+		errs = append(errs, merge.CheckUnique(config, others, locate)...)
 	}
 	if len(errs) > 0 {
 		return merge.Decision{Reason: v1alpha1.ReasonInvalid, Errors: errs}, nil

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/pack"
@@ -42,10 +43,36 @@ func (s *State) AdmitConfiguration(config *v1alpha1.ReplicationConfiguration, pr
 	if len(dropped) > 0 {
 		warnings = append(warnings, fmt.Sprintf("foreignRules: Remove withdraws %d foreign routes: %s", len(dropped), few(dropped, 10, ", ")))
 	}
-	if name := config.Spec.Rollout.Revision; name != "" && !s.blind() && in.History.Find(name) == nil {
-		warnings = append(warnings, fmt.Sprintf("revision %q does not exist, so nothing is written; see kubectl ecrmux history", name))
+	pinning, err := s.pinWarnings(config.Spec.Rollout)
+	return Decision{Warnings: slices.Concat(warnings, pinning, after.quotaWarnings())}, err
+}
+
+// pinWarnings says what naming a revision does that the admin may not expect.
+func (s *State) pinWarnings(rollout v1alpha1.Rollout) ([]string, error) {
+	pinned := s.in.History.Find(rollout.Revision)
+	switch {
+	case rollout.Revision == "":
+		return nil, nil
+	case rollout.Mode != v1alpha1.RolloutManual:
+		return []string{"rollout.revision is ignored in Automatic mode; remove it, or a later switch to Manual rolls back to it"}, nil
+	case pinned == nil:
+		return []string{fmt.Sprintf("revision %q does not exist, so nothing is written; see kubectl ecrmux history", rollout.Revision)}, nil
 	}
-	return Decision{Warnings: append(warnings, after.quotaWarnings()...)}, nil
+	content, err := pinned.Content()
+	if err != nil {
+		return nil, err
+	}
+	var lost []string
+	kept := content.Claims.Routes()
+	for _, c := range revision.Diff(s.past.active.Claims, content.Claims) {
+		if !c.Added && !kept.Covers(c.Route) && s.ledger.want.Covers(c.Route) {
+			lost = append(lost, fmt.Sprintf("%s (%s)", c.Route.Relative(s.in.Source), c.Owner))
+		}
+	}
+	if len(lost) == 0 {
+		return nil, nil
+	}
+	return []string{fmt.Sprintf("revision %q withdraws %d live routes that rules still ask for: %s", rollout.Revision, len(lost), few(lost, 10, ", "))}, nil
 }
 
 // AdmitUnread judges a configuration whose registry has not been read, where all

@@ -2,6 +2,9 @@ package merge
 
 import (
 	"cmp"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/policy"
@@ -32,6 +35,17 @@ func Locator(all []*v1alpha1.ReplicationConfiguration, defaultRegion string) fun
 	return func(c *v1alpha1.ReplicationConfiguration) route.Destination {
 		return route.Destination{Account: cmp.Or(c.Spec.ID(), policy.RoleAccount(c.Spec.RoleARN), ownAccount(c), c.Status.RegistryID), Region: Region(c, defaultRegion)}
 	}
+}
+
+// CheckUnique refuses a configuration for a registry that one of the others has.
+func CheckUnique(config *v1alpha1.ReplicationConfiguration, others []*v1alpha1.ReplicationConfiguration, locate func(*v1alpha1.ReplicationConfiguration) route.Destination) field.ErrorList {
+	for _, other := range others {
+		if other.Name != config.Name && locate(other) == locate(config) {
+			return field.ErrorList{field.Forbidden(policy.SpecPath.Child("region"), fmt.Sprintf(
+				"configuration %q already manages this registry, and ECR has only one replication configuration for each; edit that one, or name another region or role", other.Name))}
+		}
+	}
+	return nil
 }
 
 // Rival returns the name of the configuration that has a better right to a

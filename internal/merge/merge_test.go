@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/merge"
 	"github.com/ecrmux/ecrmux/internal/policy"
@@ -180,5 +182,27 @@ func TestACopyCarriesNoTracking(t *testing.T) {
 	}
 	if !strings.Contains(r.Spec.RepositoryFilters[0].Filter, "$") {
 		t.Error("the source was changed")
+	}
+}
+
+func TestARollbackWarnsOfTheRoutesThatItWithdraws(t *testing.T) {
+	w := newWorld(t)
+	w.put("a/dr", "a/", "us-west-2")
+	w.pass()
+	w.history = w.history.With(revision.New(&v1alpha1.ReplicationConfigurationRevision{
+		ObjectMeta: metav1.ObjectMeta{Name: "empty"}, Spec: v1alpha1.ReplicationConfigurationRevisionSpec{Content: new(revision.Content).Encode()},
+	}))
+	for rollout, want := range map[v1alpha1.Rollout]string{
+		{Mode: v1alpha1.RolloutManual, Revision: "empty"}:    "still ask for: a/ -> us-west-2 (a/dr)",
+		{Mode: v1alpha1.RolloutManual, Revision: "missing"}:  "does not exist",
+		{Mode: v1alpha1.RolloutAutomatic, Revision: "empty"}: "ignored in Automatic mode",
+	} {
+		edited := w.config.DeepCopy()
+		edited.Spec.Rollout = rollout
+		decision, err := w.merge().AdmitConfiguration(edited, w.input().Policy)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectAdmitted(t, decision, want)
 	}
 }

@@ -62,6 +62,11 @@ func (s *State) Split() revision.Split { return s.placer.split }
 
 // Pending lists what writing a target would change in a registry that holds live.
 func (s *State) Pending(t *Target, live []route.Rule) []revision.Change {
+	return s.PendingAfter(s.past.active, t, live)
+}
+
+// PendingAfter is Pending for when a revision has been applied since the merge.
+func (s *State) PendingAfter(applied *revision.Content, t *Target, live []route.Rule) []revision.Change {
 	var changes []revision.Change
 	before, after := route.NewSet(live...), route.NewSet(t.Rules...)
 	list := func(claims revision.Claims, only, notIn route.Set, added bool) {
@@ -74,7 +79,7 @@ func (s *State) Pending(t *Target, live []route.Rule) []revision.Change {
 		}
 	}
 	gone := before.Minus(after)
-	list(s.past.active.Claims, gone, after, false)
+	list(applied.Claims, gone, after, false)
 	list(revision.Claims{{Owner: revision.Foreign, Routes: s.placer.split.Others()}}, gone, after, false)
 	list(t.Content.Claims, after.Minus(before), before, true)
 	return changes

@@ -45,8 +45,8 @@ func Configuration(out *rollout.Outcome, now time.Time) v1alpha1.ReplicationConf
 		}
 	}
 	status.Pending, status.Rejections = nil, nil
-	if out.Obstacle != (rollout.Obstacle{}) {
-		if changes := out.State.Pending(out.Wanted, out.Live); len(changes) > 0 {
+	if applied, err := revision.ContentOf(out.History.Active()); err == nil && out.Obstacle != (rollout.Obstacle{}) { // the pass has read it
+		if changes := out.State.PendingAfter(applied, out.Wanted, out.Live); len(changes) > 0 {
 			status.Pending = new(revision.Summarize(changes, out.Source))
 		}
 	}

@@ -415,14 +415,15 @@ spec:
                     type: string
                   revision:
                     description: The revision to keep in ECR. With none, Manual writes
-                      nothing.
+                      nothing. Automatic ignores it.
                     maxLength: 253
                     type: string
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
                 x-kubernetes-validations:
                 - message: revision needs mode Manual
-                  rule: '!has(self.revision) || self.mode == ''Manual'''
+                  rule: '!has(self.revision) || self.mode == ''Manual'' || has(oldSelf.revision)
+                    && self.revision == oldSelf.revision'
               unreservedPrefixes:
                 default: Allow
                 description: |-
