@@ -35,6 +35,8 @@ type Shared struct {
 	Events events.EventRecorder
 	// WatchFilter, if set, limits the controllers to configurations with that label, and their rules.
 	WatchFilter string
+	// ListedAsLeader is set, before the view starts, if this replica already leads by then.
+	ListedAsLeader bool
 
 	board    report.Board
 	mu       sync.Mutex
@@ -56,9 +58,13 @@ func (s *Shared) catchUp(ctx context.Context) error {
 	if err := s.View.AwaitSync(ctx); err != nil {
 		return err
 	}
-	err := s.View.CatchUp(ctx)
-	s.caughtUp = err == nil
-	return err
+	if !s.ListedAsLeader {
+		if err := s.View.CatchUp(ctx); err != nil {
+			return err
+		}
+	}
+	s.caughtUp = true
+	return nil
 }
 
 func (s *Shared) event(object client.Object, eventType, reason, action, note string) {

@@ -45,11 +45,12 @@ type process struct {
 	webhooks webhook.Server
 	queue    *admission.Queue
 	view     *view.View
+	shared   *controllers.Shared
 }
 
 func assemble(ctx context.Context, o *options, audit *slog.Logger) (*process, error) {
-	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	scheme := clientgoscheme.Scheme
+	if err := v1alpha1.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
 	mgr, err := newManager(o, scheme)
@@ -72,6 +73,7 @@ func assemble(ctx context.Context, o *options, audit *slog.Logger) (*process, er
 	webhooks.Register(p.webhooks, scheme, webhooks.Options{Queue: p.queue, Audit: audit, DefaultRegion: registries.DefaultRegion()})
 
 	shared := &controllers.Shared{Client: direct, View: p.view, Events: mgr.GetEventRecorder("ecrmux"), WatchFilter: o.watchFilter}
+	p.shared = shared
 	copier := &controllers.Copier{Shared: shared}
 	health := &controllers.Health{Shared: shared, Registries: registries, Rate: o.checkRate}
 	return p, errors.Join(

@@ -19,7 +19,11 @@ import (
 	"github.com/ecrmux/ecrmux/internal/version"
 )
 
-const gcPercent = 40
+const (
+	gcPercent = 40
+	// firstElection is time enough for one try at the lease.
+	firstElection = 250 * time.Millisecond
+)
 
 func main() {
 	o, err := parseFlags()
@@ -75,6 +79,14 @@ func run(signalled context.Context, o *options, audit *slog.Logger) error {
 		return p.webhooks.Start(serving)
 	})
 	group.Go(func() error { return p.queue.Start(judging) })
-	group.Go(func() error { return p.view.Start(judging) })
+	group.Go(func() error {
+		// A replica that finds the lease free lists everything once, and not again on becoming leader.
+		select {
+		case <-p.manager.Elected():
+			p.shared.ListedAsLeader = true
+		case <-time.After(firstElection):
+		}
+		return p.view.Start(judging)
+	})
 	return group.Wait()
 }
