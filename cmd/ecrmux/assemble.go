@@ -36,8 +36,8 @@ import (
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
-// leaseRetry is short, so that a standby takes over a released lease within two seconds.
-const leaseRetry = 750 * time.Millisecond
+// leaseRetry is short, so that a standby takes over a released lease in about a second.
+const leaseRetry = 500 * time.Millisecond
 
 // process is the parts of a replica that run side by side.
 type process struct {

@@ -54,7 +54,7 @@ replicas: 2
 resources:
   requests:
     cpu: 50m
-    memory: 64Mi
+    memory: 96Mi
   limits:
     memory: 512Mi
 serviceAccountAnnotations: {}

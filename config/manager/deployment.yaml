@@ -55,7 +55,7 @@ spec:
             periodSeconds: 5
             timeoutSeconds: 5
           resources:
-            requests: {cpu: 50m, memory: 64Mi}
+            requests: {cpu: 50m, memory: 96Mi}
             limits: {memory: 512Mi}
           securityContext:
             allowPrivilegeEscalation: false
