@@ -45,7 +45,7 @@ func TestFilterProblemsNameTheCauseAndWhatWasMeant(t *testing.T) {
 		"a":                        `at least 2 characters; did you mean "a/"?`,
 		strings.Repeat("a", 257):   "at most 256",
 		"/team/":                   `did you mean "team/"?`,
-		"team/ ":                   `did you mean "team/"?`,
+		"team/\r":                  `did you mean "team/"?`,
 		"${NAMESPACE}/":            "the only variable",
 	} {
 		expect(t, filter, policy.FilterProblem(filter), want)
