@@ -83,7 +83,7 @@ func (s *State) judgeOverlap(v *Verdict, r route.Rule, prefix string) *Refusal {
 			if h.verdict == v {
 				continue
 			}
-			if !h.baseline() {
+			if !h.baseline() && !stoodTogether(v, h.verdict, prefix) {
 				if refusal := s.judgeUse(v, prefix, h.verdict.Owner, other); refusal != nil {
 					return refusal
 				}
@@ -96,6 +96,13 @@ func (s *State) judgeOverlap(v *Verdict, r route.Rule, prefix string) *Refusal {
 		}
 	}
 	return nil
+}
+
+// stoodTogether reports whether an owner's prefix was accepted beside another's
+// before one of their namespaces went missing, as in a restore. A shared grant that
+// selects that namespace by label cannot be judged until it is back.
+func stoodTogether(v, other *Verdict, prefix string) bool {
+	return (v.Undecided || other.Undecided) && slices.ContainsFunc(v.last, func(r route.Rule) bool { return slices.Contains(r.Prefixes, prefix) })
 }
 
 // judgeUse checks a prefix against an overlapping one that another owner has.

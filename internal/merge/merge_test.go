@@ -145,6 +145,28 @@ func TestAbsenceAfterARestoreIsHeld(t *testing.T) {
 	w.expectTargets("b/x", "")
 }
 
+func TestAHoldKeepsWhatASharedGrantSelectedByLabel(t *testing.T) {
+	w := newWorld(t)
+	w.link("a", "shop")
+	w.link("b", "shop")
+	w.config.Spec.Grants = []v1alpha1.Grant{{
+		Name: "shop", NamespaceSelector: &v1alpha1.Selector{MatchLabels: w.namespaces["a"]}, Prefixes: []string{"shop/"}, Shared: true,
+	}}
+	w.put("a/dr", "shop/", "us-west-2")
+	w.put("b/dr", "shop/", "eu-west-1")
+	w.pass()
+	w.config.UID = "restored"
+	clear(w.rules)
+	clear(w.namespaces)
+	w.pass()
+	w.expectTargets("shop/x", "eu-west-1 us-west-2")
+
+	w.link("b", "shop")
+	w.put("b/dr", "shop/", "eu-west-1")
+	w.expectPass("b/dr", "Accepted")
+	w.expectTargets("shop/x", "eu-west-1 us-west-2")
+}
+
 func TestWithNoConfigurationOnlySyntaxAndOverlapCount(t *testing.T) {
 	w := newWorld(t)
 	w.put("a/dr", "shop/", "us-west-2")
