@@ -15,6 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
@@ -168,7 +170,12 @@ func (d *bed) watchRules() (exists, ready *arrivals) {
 	exists, ready = newArrivals(), newArrivals()
 	list := &v1alpha1.ReplicationRuleList{}
 	st.Must(d.b, d.Client.List(d.b.Context(), list, client.Limit(1)))
-	w, err := d.Client.Watch(d.b.Context(), list, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: list.ResourceVersion}})
+	// The API server ends a watch that falls behind in a burst.
+	w, err := watchtools.NewRetryWatcherWithContext(d.b.Context(), list.ResourceVersion, &cache.ListWatch{
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			return d.Client.Watch(ctx, list, &client.ListOptions{Raw: &options})
+		},
+	})
 	st.Must(d.b, err)
 	go func() {
 		for event := range w.ResultChan() {
