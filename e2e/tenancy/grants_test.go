@@ -54,7 +54,7 @@ func TestChangedGrantsJudgeStoredRulesAgain(t *testing.T) {
 	s.Keep("granted/x", "us-west-2")
 
 	scene.Says(t, s.Configure("grants: [{name: g, namespaces: [granted], prefixes: [granted/], destinations: [{region: us-west-2}]}]"),
-		"withdraws 1 live routes", "eu-west-1 (granted/dr: NotGranted)")
+		"withdraws 1 live route:", "eu-west-1 (granted/dr: NotGranted)")
 	scene.Says(t, s.Wait(rule, v1alpha1.ConditionAccepted, v1alpha1.ReasonNotGranted), "spec.destinations[1]")
 	s.Goes("granted/x", "us-west-2")
 
@@ -128,7 +128,7 @@ func TestHandingOverPartOfAPrefix(t *testing.T) {
 	config.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("ReplicationConfiguration"))
 	manifest, err := json.Marshal(config)
 	s.Must(err)
-	scene.Says(t, sandboxtest.Apply(t, s.User, string(manifest), "--dry-run=server"), "withdraws 1 live routes", "seller/dr: NotGranted")
+	scene.Says(t, sandboxtest.Apply(t, s.User, string(manifest), "--dry-run=server"), "withdraws 1 live route:", "seller/dr: NotGranted")
 
 	scene.Omits(t, s.Configure(whole+"- {name: search, namespaces: [seller, finder], prefixes: [shop/search/], shared: true}"), "withdraws")
 	rule := finder.Add("dr", "shop/search/", "us-west-2")

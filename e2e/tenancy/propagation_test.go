@@ -193,7 +193,7 @@ func TestSourceCountsItsCopies(t *testing.T) {
 	own := clashing.Add("dr", "clashing/own/", "eu-west-2")
 	source := team.Rule("dr", "$(NAMESPACE)/", "us-west-2 eu-west-1")
 	source.Spec.Propagate = v1alpha1.PropagateUpdate
-	scene.Says(t, team.Create(source), "inherited routes will be refused in 1 namespaces", `fenced: grant "eu-only"`)
+	scene.Says(t, team.Create(source), "inherited routes will be refused in 1 namespace:", `fenced: grant "eu-only"`)
 
 	scene.Says(t, counted(s, source, "1 1 1"), "clashing: it has its own rule named dr", "fenced: spec.destinations[0]")
 	s.Goes("fenced/x", "eu-west-1")

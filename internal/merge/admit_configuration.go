@@ -31,7 +31,7 @@ func (s *State) AdmitConfiguration(config *v1alpha1.ReplicationConfiguration, pr
 		}
 	}
 	if len(lost) > 0 {
-		warnings = append(warnings, fmt.Sprintf("this change withdraws %d live routes: %s", len(lost), few(lost, 10, ", ")))
+		warnings = append(warnings, fmt.Sprintf("this change withdraws %s: %s", counted(lost, "live route"), few(lost, 10, ", ")))
 	}
 	if config.Spec.ForeignRules == v1alpha1.ForeignRemove {
 		for r := range route.Routes(s.placer.split.Others()) {
@@ -41,7 +41,7 @@ func (s *State) AdmitConfiguration(config *v1alpha1.ReplicationConfiguration, pr
 		}
 	}
 	if len(dropped) > 0 {
-		warnings = append(warnings, fmt.Sprintf("foreignRules: Remove withdraws %d foreign routes: %s", len(dropped), few(dropped, 10, ", ")))
+		warnings = append(warnings, fmt.Sprintf("foreignRules: Remove withdraws %s: %s", counted(dropped, "foreign route"), few(dropped, 10, ", ")))
 	}
 	pinning, err := s.pinWarnings(config.Spec.Rollout)
 	return Decision{Warnings: slices.Concat(warnings, pinning, after.quotaWarnings())}, err
@@ -72,7 +72,7 @@ func (s *State) pinWarnings(rollout v1alpha1.Rollout) ([]string, error) {
 	if len(lost) == 0 {
 		return nil, nil
 	}
-	return []string{fmt.Sprintf("revision %q withdraws %d live routes that rules still ask for: %s", rollout.Revision, len(lost), few(lost, 10, ", "))}, nil
+	return []string{fmt.Sprintf("revision %q withdraws %s that rules still ask for: %s", rollout.Revision, counted(lost, "live route"), few(lost, 10, ", "))}, nil
 }
 
 // AdmitUnread judges a configuration whose registry has not been read, where all

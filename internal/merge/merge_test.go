@@ -49,7 +49,7 @@ func TestRevocationTakesOnlyTheRevokedRoutes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expectAdmitted(t, decision, "withdraws 1 live routes", "pay/ -> eu-west-1 (a/dr: NotGranted)")
+	expectAdmitted(t, decision, "withdraws 1 live route:", "pay/ -> eu-west-1 (a/dr: NotGranted)")
 
 	w.config = edited
 	w.expectPass("a/dr", "NotGranted")
@@ -107,7 +107,7 @@ func TestInheritedRoutesAreJudgedOneByOne(t *testing.T) {
 	w.config.Spec.Grants = []v1alpha1.Grant{{
 		Name: "narrow", Namespaces: []string{"kid"}, Prefixes: []string{"kid/"}, Destinations: []v1alpha1.GrantDestination{{Region: "us-west-2"}},
 	}}
-	expectAdmitted(t, w.apply("root/dr", "$(NAMESPACE)/ base/", "eu-west-1 us-west-2", propagates), "refused in 1 namespaces", "kid: ")
+	expectAdmitted(t, w.apply("root/dr", "$(NAMESPACE)/ base/", "eu-west-1 us-west-2", propagates), "refused in 1 namespace:", "kid: ")
 	state := w.pass()
 	w.expectTargets("kid/x", "us-west-2")
 	w.expectTargets("grandkid/x", "eu-west-1 us-west-2")

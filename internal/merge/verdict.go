@@ -102,6 +102,14 @@ func few(texts []string, n int, separator string) string {
 	return fmt.Sprintf("%s%sand %d more", strings.Join(texts[:n], separator), separator, len(texts)-n)
 }
 
+// counted returns, for instance, "1 route" or "2 routes".
+func counted(texts []string, noun string) string {
+	if len(texts) == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", len(texts), noun)
+}
+
 func forbid(reason string, path *field.Path, message string) *Refusal {
 	return &Refusal{Reason: reason, Errors: field.ErrorList{field.Forbidden(path, message)}}
 }

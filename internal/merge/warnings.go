@@ -151,7 +151,7 @@ func (s *State) consequences(o revision.Owner, r *Rule) ([]string, error) {
 		warnings = append(warnings, "what remains needs more ECR rules than the quota has, so these rules turn QuotaExceeded and lose routes: "+few(evicted, 5, ", "))
 	}
 	if len(refused) > 0 {
-		warnings = append(warnings, fmt.Sprintf("inherited routes will be refused in %d namespaces: %s", len(refused), few(refused, 2, "; ")))
+		warnings = append(warnings, fmt.Sprintf("inherited routes will be refused in %s: %s", counted(refused, "namespace"), few(refused, 2, "; ")))
 	}
 	if before := s.byOwner[o]; before != nil && before.Rule != r {
 		baseline := route.NewSet(slices.Concat(after.placed.others, after.Verdicts[0].Routes)...)
