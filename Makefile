@@ -1,5 +1,7 @@
 # Every target but dist compiles with the same flags, so they all share one build cache.
 export CGO_ENABLED := 0
+# golangci-lint caches absolute paths, so a cache shared with a checkout that has since been deleted gives false findings.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint
 
 VERSION ?= v$(shell sed -n 's/^version: //p' config/chart/Chart.yaml)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
