@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"sync"
 	"time"
 
@@ -63,8 +62,7 @@ func (c *Copier) listen(queue workqueue.TypedRateLimitingInterface[copyKey]) {
 			}
 		},
 		Rule: func(before, after *merge.Rule) {
-			if before != nil && after != nil && before.UID == after.UID && before.Generation == after.Generation &&
-				maps.Equal(before.Labels, after.Labels) && maps.Equal(before.Annotations, after.Annotations) {
+			if onlyStatusChanged(before, after) {
 				return
 			}
 			r := cmp.Or(after, before)

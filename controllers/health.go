@@ -152,7 +152,7 @@ type sampledRules struct {
 
 func (s sampledRules) Routed() []types.NamespacedName {
 	var keys []types.NamespacedName
-	for _, r := range s.View.Snapshot(s.configuration).Rules {
+	for _, r := range s.View.RulesOf(s.configuration) {
 		if len(r.Status.Routes) > 0 {
 			keys = append(keys, client.ObjectKeyFromObject(r))
 		}

@@ -3,7 +3,6 @@ package controllers
 import (
 	"cmp"
 	"context"
-	"maps"
 	"sync"
 	"time"
 
@@ -70,7 +69,7 @@ func (c *RuleStatus) listen(queue workqueue.TypedRateLimitingInterface[types.Nam
 			}
 			c.sourcesMu.Unlock()
 			queue.Add(key)
-			if before == nil || after == nil || before.Generation != after.Generation || !maps.Equal(before.Labels, after.Labels) || !maps.Equal(before.Annotations, after.Annotations) {
+			if !onlyStatusChanged(before, after) {
 				recount(key.Name)
 			}
 		},

@@ -5,6 +5,7 @@ package controllers
 import (
 	"context"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
+	"github.com/ecrmux/ecrmux/internal/merge"
 	"github.com/ecrmux/ecrmux/internal/report"
 	"github.com/ecrmux/ecrmux/internal/view"
 )
@@ -69,6 +71,12 @@ func (s *Shared) catchUp(ctx context.Context) error {
 
 func (s *Shared) event(object client.Object, eventType, reason, action, note string) {
 	s.Events.Eventf(object, nil, eventType, reason, action, "%s", fmt.Sprintf("%.900s", note))
+}
+
+// onlyStatusChanged reports whether an event leaves a rule's spec, labels and annotations as they were.
+func onlyStatusChanged(before, after *merge.Rule) bool {
+	return before != nil && after != nil && before.UID == after.UID && before.Generation == after.Generation &&
+		maps.Equal(before.Labels, after.Labels) && maps.Equal(before.Annotations, after.Annotations)
 }
 
 // loop describes one controller.

@@ -1,7 +1,6 @@
 package backfill
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/ecrmux/ecrmux/api/v1alpha1"
 	"github.com/ecrmux/ecrmux/internal/merge"
+	"github.com/ecrmux/ecrmux/internal/policy"
 	"github.com/ecrmux/ecrmux/internal/registry"
 	"github.com/ecrmux/ecrmux/internal/report"
 	"github.com/ecrmux/ecrmux/internal/route"
@@ -45,7 +45,7 @@ func (s Source) reason() string {
 
 // destination returns where a backfill goes. The account is "" while it is that of an unread source.
 func (s Source) destination(b *v1alpha1.ReplicationBackfill) route.Destination {
-	return route.Destination{Account: cmp.Or(b.Spec.Destination.ID(), s.registry().Account), Region: b.Spec.Destination.Region}
+	return policy.Resolve(b.Spec.Destination, s.registry())
 }
 
 // invalid returns why a backfill can never start, or nil.
